@@ -1,0 +1,40 @@
+"""Which columns of a table matter, and how well they really predict."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fselect_core.errors import Cancelled as Cancelled
+    from fselect_core.errors import InputError as InputError
+    from fselect_core.evaluation import Evaluation as Evaluation
+    from fselect_core.evaluation import evaluate as evaluate
+    from fselect_core.learners import make_learner as make_learner
+    from fselect_core.loading import Dataset as Dataset
+    from fselect_core.loading import load as load
+    from fselect_core.preparation import Preparation as Preparation
+    from fselect_core.progress import Progress as Progress
+    from fselect_core.selection import SearchSelector as SearchSelector
+
+# Imported on first use, so that the command starts without waiting for scikit-learn.
+_HOMES = {
+    "Cancelled": "errors",
+    "InputError": "errors",
+    "Progress": "progress",
+    "Dataset": "loading",
+    "load": "loading",
+    "Preparation": "preparation",
+    "make_learner": "learners",
+    "SearchSelector": "selection",
+    "Evaluation": "evaluation",
+    "evaluate": "evaluation",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

@@ -1,0 +1,39 @@
+"""Reporting on long work, and stopping it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from fselect_core.errors import Cancelled
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where the work stands. `partial` is the result so far, when there is a new one."""
+
+    stage: str
+    fraction: float
+    partial: Any = None
+
+
+ProgressCallback = Callable[[Progress], bool | None]
+"""Called often, perhaps from worker threads. Return `False` to stop the work."""
+
+
+def report(
+    callback: ProgressCallback | None, stage: str, fraction: float, partial: Any = None
+) -> None:
+    """Tell the callback, and raise `Cancelled` if it says to stop."""
+    if callback is not None and callback(Progress(stage, min(fraction, 1.0), partial)) is False:
+        raise Cancelled(stage)
+
+
+def share_of(
+    callback: ProgressCallback | None, stage: str, start: float, end: float
+) -> ProgressCallback | None:
+    """A callback for a part of the work, which spans `start` to `end` of the whole."""
+    if callback is None:
+        return None
+    return lambda part: callback(
+        replace(part, stage=stage, fraction=start + part.fraction * (end - start), partial=None)
+    )
