@@ -1,0 +1,1 @@
+"""Widgets, state and background jobs that pages share."""

@@ -1,0 +1,164 @@
+"""A real server and a real Chromium.
+
+`page` is a fresh visitor whose relative addresses go to the server: `page.goto("/data")`.
+`dashboard` wraps that page with the few moves that Streamlit's widgets need.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+PATIENCE_SECONDS = 90
+BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+QUIET_BROWSER = ["--disable-quic", "--disable-background-networking", "--enable-unsafe-swiftshader"]
+
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+
+
+@contextmanager
+def running_server(command=None, folder=ROOT, environment=None):
+    """Yield the address of a dashboard started on a free loopback port."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    settings = {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
+    process = subprocess.Popen(
+        command or [sys.executable, "-m", "streamlit", "run", "app.py"],
+        cwd=folder,
+        env=os.environ | settings | (environment or {}),
+    )
+    try:
+        _wait_until_listening(process, port)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.terminate()
+        try:
+            process.wait(timeout=20)
+        finally:
+            process.kill()
+
+
+def _wait_until_listening(process, port):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while process.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as client:
+            if client.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+    pytest.fail("The dashboard did not start")
+
+
+class Dashboard:
+    def __init__(self, page):
+        self.page = page
+
+    def open(self, address="/"):
+        self.page.goto(address)
+        expect(self.page.get_by_role("heading", level=1)).to_be_visible()
+        self.settle()
+
+    def settle(self):
+        """Wait for the script to finish. A widget takes a moment to start it."""
+        self.page.wait_for_timeout(300)
+        app = self.page.get_by_test_id("stApp")
+        expect(app).to_have_attribute("data-test-script-state", "notRunning")
+        expect(self.page.get_by_test_id("stException")).to_have_count(0, timeout=1000)
+
+    def go_to(self, title):
+        """Switch page as a visitor does, keeping the session."""
+        self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+        expect(self.page.get_by_role("heading", level=1)).to_contain_text(title)
+        self.settle()
+
+    def upload(self, path):
+        self.page.locator("input[type=file]").first.set_input_files(path)
+        self.page.wait_for_timeout(500)
+        self.settle()
+
+    def choose(self, label, option):
+        """Pick an option of the selectbox or multiselect with this label."""
+        box = self.widget(label).get_by_role("combobox")
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.keyboard.press("Escape")
+        self.settle()
+
+    def widget(self, label):
+        caption = self.page.get_by_test_id("stWidgetLabel").get_by_text(label, exact=True)
+        return self.page.get_by_test_id("stElementContainer").filter(has=caption)
+
+    def press(self, label):
+        self.page.get_by_role("button", name=label, exact=True).click()
+        self.settle()
+
+    def traces(self, key):
+        """The data of the chart that `charts.show` drew under this key."""
+        chart = self.page.locator(f".st-key-{key} .js-plotly-plot")
+        expect(chart.locator(".main-svg").first).to_be_visible()
+        return chart.evaluate("chart => chart.data")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
+    if path is None:
+        missing = pytest.fail if os.environ.get("CI") else pytest.skip
+        missing("Chromium is not on PATH; install it, or set CHROMIUM to its location")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
+
+
+@pytest.fixture(scope="session")
+def start_server(browser):
+    """For tests that need a server of their own: `with start_server() as address`."""
+    return running_server
+
+
+@pytest.fixture(scope="session")
+def server(start_server):
+    with start_server() as address:
+        yield address
+
+
+@pytest.fixture
+def visit(browser):
+    """`visit(address)` gives a new visitor's `Dashboard`. No request may leave that server."""
+    contexts, strays = [], []
+
+    def new_visitor(address, **options):
+        def refuse(route):
+            strays.append(route.request.url)
+            route.abort()
+
+        context = browser.new_context(
+            base_url=address, viewport={"width": 1280, "height": 900}, **options
+        )
+        context.set_default_timeout(PATIENCE_SECONDS * 1000)
+        context.route(lambda url: not url.startswith(address), refuse)
+        contexts.append(context)
+        return Dashboard(context.new_page())
+
+    yield new_visitor
+    for context in contexts:
+        context.close()
+    assert strays == []
+
+
+@pytest.fixture
+def dashboard(visit, server):
+    return visit(server)
+
+
+@pytest.fixture
+def page(dashboard):
+    return dashboard.page
