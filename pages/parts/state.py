@@ -4,6 +4,7 @@ A widget keeps its value across pages when it is given a `key` and `persist_stat
 its choices depend on the data, make the key with `data_key`, so that new data resets it.
 """
 
+import weakref
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
@@ -12,6 +13,7 @@ import streamlit as st
 
 from fselect_core.loading import EXAMPLES, Dataset
 from fselect_core.preparation import Preparation
+from pages.parts.jobs import Job
 
 T = TypeVar("T")
 
@@ -32,6 +34,16 @@ class _Workspace:
     preparation: Preparation
     subset: Subset | None = None
     results: dict[str, Any] = field(default_factory=dict)
+    jobs: dict[str, Job[Any]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # Also runs by itself once the session of a visitor who has left is freed.
+        self.close = weakref.finalize(self, _stop, self.jobs)
+
+
+def _stop(jobs: dict[str, Job[Any]]) -> None:
+    for each in jobs.values():
+        each.stop()
 
 
 def dataset() -> Dataset:
@@ -44,7 +56,7 @@ def set_dataset(data: Dataset) -> None:
     if data.digest == dataset().digest:
         _workspace().dataset = data
     else:
-        st.session_state["workspace"] = _Workspace(data, preparation())
+        _start_afresh(data, preparation())
 
 
 def preparation() -> Preparation:
@@ -54,7 +66,7 @@ def preparation() -> Preparation:
 def set_preparation(choices: Preparation) -> None:
     """Make `choices` current. If they differ, results and the subset are dropped."""
     if choices != preparation():
-        st.session_state["workspace"] = _Workspace(dataset(), choices)
+        _start_afresh(dataset(), choices)
 
 
 def subset() -> Subset | None:
@@ -73,9 +85,27 @@ def result(name: str, make: Callable[[], T]) -> T:
     return cast(T, results[name])
 
 
+def job(name: str) -> Job[Any] | None:
+    """The latest job of this name on the current data, running or finished."""
+    return _workspace().jobs.get(name)
+
+
+def start_job(name: str, work: Callable[[Job[T]], T]) -> Job[T]:
+    """Start `work` in the background, in place of any earlier job of this name."""
+    if earlier := job(name):
+        earlier.stop()
+    started = _workspace().jobs[name] = Job(work)
+    return started
+
+
 def data_key(name: str) -> str:
     """A widget key that changes with the data."""
     return f"{name}-{dataset().digest[:16]}"
+
+
+def _start_afresh(data: Dataset, choices: Preparation) -> None:
+    _workspace().close()
+    st.session_state["workspace"] = _Workspace(data, choices)
 
 
 def _workspace() -> _Workspace:

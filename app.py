@@ -1,0 +1,19 @@
+"""The dashboard's navigation. Start it with `streamlit run app.py`."""
+
+import streamlit as st
+
+from pages.parts import shell
+
+# Section, title and file of each page, in the sidebar's order.
+PAGES = [
+    shell.Entry("", "Data", "pages/data.py"),
+    shell.Entry("Methods", "Search", "pages/search.py"),
+]
+
+
+def main() -> None:
+    shell.show(PAGES, home="Search")
+
+
+# As an `App`, a link straight to a page goes through `main` even on the server's first request.
+app = st.App(main, lifespan=shell.lifespan)

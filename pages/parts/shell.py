@@ -1,0 +1,68 @@
+"""What surrounds every page: the navigation, the sidebar, and the server's start and end."""
+
+import threading
+import webbrowser
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+
+from pages.parts import jobs, state, text
+
+NAME = "Feature Selection Lab"
+ICON = Path(__file__).with_name("icon.svg")
+SIDEBAR_PIXELS = 240
+
+
+class Entry(NamedTuple):
+    section: str
+    title: str
+    file: str
+
+
+def show(entries: Sequence[Entry], home: str) -> None:
+    st.set_page_config(NAME, str(ICON), layout="wide", initial_sidebar_state=SIDEBAR_PIXELS)
+    st.logo(str(ICON))
+    pages = {entry.title: st.Page(entry.file, title=entry.title) for entry in entries}
+    # A default page has no address of its own, so the root only forwards to the home page.
+    root = st.Page(
+        lambda: st.switch_page(pages[home]), title=NAME, default=True, visibility="hidden"
+    )
+    sections = {"": [root]}
+    for entry in entries:
+        sections.setdefault(entry.section, []).append(pages[entry.title])
+    page = st.navigation(sections, expanded=True)
+    with text.input_errors_shown():
+        page.run()
+    # After the page, which may have changed the data or the subset.
+    with st.sidebar:
+        _show_current()
+
+
+def _show_current() -> None:
+    data, subset = state.dataset(), state.subset()
+    rows, columns = data.X.shape
+    with st.container(key="current-data", gap="xxsmall"):
+        st.markdown(f"**Data:** {text.plain(data.name)}")
+        st.caption(
+            f"{text.count(rows, 'row')}, {text.count(columns, 'column')}. "
+            f"{data.task.capitalize()} of {text.code(data.target)}."
+        )
+    with st.container(key="current-subset", gap="xxsmall"):
+        if subset is None:
+            st.markdown("**Subset:** none yet")
+        else:
+            st.markdown(f"**Subset:** {text.count(len(subset.columns), 'column')}")
+            st.markdown(text.codes(subset.columns))
+            st.caption(f"From: {text.plain(subset.origin)}")
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    if not st.get_option("server.headless"):  # an `App` does not open the browser by itself
+        address = f"http://127.0.0.1:{st.get_option('server.port')}"
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    yield
+    jobs.stop_all()
