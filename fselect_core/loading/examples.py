@@ -56,7 +56,9 @@ def _customers(rows: int = 600) -> pd.DataFrame:
             "monthly bill": np.where(random.random(rows) < 0.05, np.nan, bill),
             "support calls": calls,
             "paperless": random.choice(["yes", "no"], rows),
-            "payment": random.choice(["card", "transfer", "cash", ""], rows, p=[0.5, 0.3, 0.1, 0.1]),
+            "payment": random.choice(
+                ["card", "transfer", "cash", ""], rows, p=[0.5, 0.3, 0.1, 0.1]
+            ),
             "data used (GB)": random.lognormal(2, 0.8, rows).round(1),
             "outcome": np.where(left, "left", "stayed"),
         }

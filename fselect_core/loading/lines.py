@@ -1,0 +1,222 @@
+"""Going through an untidy file line by line, to leave a regular table."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import clevercsv
+
+from fselect_core.loading import limits
+from fselect_core.loading.layout import Layout, Record
+from fselect_core.loading.notes import Notes, counted, listed, named
+from fselect_core.loading.numbers import is_bare_number
+from fselect_core.loading.options import WHITESPACE, Reading, ReadingError
+
+_TOTAL = re.compile(
+    r"(?:grand |sub)?(?:totals?|sum|summe|gesamt|mean|average|median)\s*:?", re.IGNORECASE
+)
+_SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[\r\n]')
+_SPACED_NUMBERS = re.compile(r"^ *(?:-?[\d.]+[ \t]+)*-?[\d.]+ +-?[\d.]+ +-?[\d.]+\s", re.MULTILINE)
+
+csv.field_size_limit(limits.MOST_BYTES)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quote: str = '"'
+    escape: str | None = None
+
+    @classmethod
+    def of(cls, data: bytes, separator: str | None) -> "Dialect":
+        if declared := _SEPARATOR_LINE.match(data):
+            separator = separator or declared[1].decode()
+        sample = _sample(data)
+        if 2 * len(_SPACED_NUMBERS.findall(sample)) > sample.count("\n"):
+            separator = separator or WHITESPACE  # aligned columns: no one character divides them
+        found = clevercsv.Detector().detect(
+            re.sub(" +", " ", sample), delimiters=[separator] if separator else list(",;\t| ")
+        )
+        if found is None:
+            return cls(separator or ",")
+        return cls(
+            separator or found.delimiter or ",",
+            "'" if found.quotechar == "'" else '"',
+            "\\" if found.escapechar == "\\" and '\\"' in sample else None,
+        )
+
+    @property
+    def is_standard(self) -> bool:
+        return self == Dialect(self.separator) and self.separator != WHITESPACE
+
+
+def _lines(data: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
+
+
+def _sample(data: bytes) -> str:
+    """The start of the file, with long lines cut short and no quote left open."""
+    sample = ""
+    for line in islice(filter(str.strip, _lines(data)), 80):
+        start = line[:4000].rstrip("\r\n")
+        sample += start + '"' * ((line.count('"') - start.count('"')) % 2) + "\n"
+        if len(sample) > 12_000:
+            break
+    return sample[: sample.rfind('"')].rpartition("\n")[0] + "\n" if _is_open(sample) else sample
+
+
+def _is_open(sample: str) -> bool:
+    return sample.count('"') % 2 == 1 and sample.rfind('"') > sample.find("\n")
+
+
+def records(data: bytes, dialect: Dialect, first_line: int = 1) -> Iterator[Record]:
+    lines: Iterable[str] = islice(_lines(data), first_line - 1, None)
+    if dialect.separator == WHITESPACE:
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    reader = csv.reader(
+        lines,
+        delimiter=dialect.separator,
+        quotechar=dialect.quote,
+        escapechar=dialect.escape,
+        skipinitialspace=True,
+    )
+    line = first_line
+    for cells in reader:
+        yield Record(line, cells)
+        line = first_line + reader.line_num
+
+
+def sample_size(width: int) -> int:
+    return max(6, min(300, 30_000 // (width or 1)))
+
+
+def head_of(data: bytes, dialect: Dialect, first_line: int) -> list[Record]:
+    """The first records that hold anything, stripped: enough to judge by, few in a wide file."""
+    head: list[Record] = []
+    for line, cells in records(data, dialect, first_line):
+        limits.check_shape(1, len(cells))
+        if any(stripped := [cell.strip() for cell in cells]):
+            head.append(Record(line, stripped))
+        if len(head) >= sample_size(len(cells)):
+            break
+    return head
+
+
+def offset_of(data: bytes, line: int) -> int:
+    return sum(len(text.encode()) for text in islice(_lines(data), line - 1))
+
+
+def written(rows: Iterable[Sequence[str]], separator: str) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue().encode()
+
+
+def may_be_footer(cells: Sequence[str]) -> bool:
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    return len(filled) <= 1 or bool(_TOTAL.fullmatch(filled[0]))
+
+
+def regular_rows(
+    data: bytes, dialect: Dialect, layout: Layout, reading: Reading, notes: Notes
+) -> list[list[str]]:
+    """The rows of data, all of one width, without repeated headers, titles and totals."""
+    width, skipped = len(layout.names), set(reading.skip_lines)
+    header = layout.header.cells if layout.header else None
+    rows: list[Record] = []
+    strays: list[Record] = []
+    empty = 0
+    for row in records(data, dialect, layout.body[0].line):
+        if row.line in skipped:
+            continue
+        if not any(map(str.strip, row.cells)):
+            empty += len(row.cells) > 1
+        elif row.line in reading.keep_lines:
+            rows.append(row)
+        elif header and row.cells[0].strip() == header[0] and _same(row.cells, header):
+            if rows and _is_remark(rows[-1], width):
+                strays.append(rows.pop())
+            strays.append(row)
+        elif len(row.cells) == 1 and (width > 2 or row.cells[0][0] in "#`") and _is_remark(row, 3):
+            strays.append(row)
+        else:
+            rows.append(row)
+        if len(rows) > limits.MOST_ROWS:
+            break
+    limits.check_shape(len(rows), width)
+    while (
+        len(rows) > 1 and rows[-1].line not in reading.keep_lines and _ends_in_footer(rows, width)
+    ):
+        strays.append(rows.pop())
+    if strays:
+        lines = listed(map(str, sorted(strays)))
+        notes.add(f"Skipped as a title, a repeated header, a total or a footnote: line {lines}.")
+    if empty:
+        notes.add(f"Skipped {counted(empty, 'empty row')}.")
+    return _evened(rows, width, reading, notes)
+
+
+def _same(cells: Sequence[str], header: Sequence[str]) -> bool:
+    return list(filter(None, map(str.strip, cells))) == list(filter(None, header))
+
+
+def _is_remark(row: Record, width: int) -> bool:
+    alone = not any(map(str.strip, row.cells[1:])) and (width > 2 or len(row.cells) == 1)
+    return alone and not is_bare_number(row.cells[0])
+
+
+def _ends_in_footer(rows: Sequence[Record], width: int) -> bool:
+    last = rows[-1]
+    if _is_remark(last, width):
+        # A lone cell may be a row whose other values are missing, unless it reads as a remark.
+        apart = last.line > rows[-2].line + 1 or len(last.cells) == 1
+        return apart or ":" in last.cells[0] or len(last.cells[0].split()) > 4
+    at, label = next((at, cell) for at, cell in enumerate(last.cells) if cell.strip())
+    if not _TOTAL.fullmatch(label.strip()):
+        return False
+    figures = all(is_bare_number(cell) for cell in last.cells[at + 1 :] if cell.strip())
+    return figures and all(row.cells[at : at + 1] != [label] for row in rows[:-1])
+
+
+def _evened(rows: list[Record], width: int, reading: Reading, notes: Notes) -> list[list[str]]:
+    """A line with a cell too many or too few has its values under the wrong names, or may have."""
+    long = [
+        row for row in rows if len(row.cells) > width and any(map(str.strip, row.cells[width:]))
+    ]
+    short = [row for row in rows if len(row.cells) < width]
+    if reading.uneven_lines == "skip" and (long or short):
+        uneven = {row.line for row in long + short}
+        lines = listed(map(str, sorted(uneven)))
+        notes.add(f"Skipped for having too many or too few cells: line {lines}.")
+        rows = [row for row in rows if row.line not in uneven]
+    elif refused := sorted(long + (short if reading.uneven_lines != "fill" else [])):
+        first = refused[0]
+        others = f" (as with {counted(len(refused) - 1, 'other line')})" if refused[1:] else ""
+        raise ReadingError(
+            f"Line {first} has {counted(len(first.cells), 'cell')}, but the table has {width} "
+            f"columns{others}. Look there for a stray separator or quote, choose another "
+            "separator, or set uneven lines to 'skip' (or 'fill', to end short lines with gaps).",
+            "uneven_lines",
+        )
+    elif short:
+        lines = listed(str(row.line) for row in short)
+        notes.add(f"Filled up with gaps for having too few cells: line {lines}.")
+    padding = [""] * width
+    return [cells if len(cells) == width else (cells + padding)[:width] for _, cells in rows]
+
+
+def transposed(names: list[str], rows: list[list[str]], notes: Notes) -> list[list[str]]:
+    """Each column becomes a row. Descriptions beside the features' names are not samples."""
+    limits.check_shape(len(names), len(rows))
+    sample = rows[:: max(1, len(rows) // 20)]
+    numeric = [any(is_bare_number(row[at]) for row in sample) for at in range(len(names))]
+    mostly_numeric = 2 * sum(numeric) >= len(names) - 1
+    kept = [not at or numeric[at] or not mostly_numeric for at in range(len(names))]
+    notes.add("Transposed: each of the file's columns is a row, named in the column 'sample'.")
+    if dropped := [name for name, keep in zip(names, kept, strict=True) if not keep]:
+        notes.add(f"Not samples, because they hold no numbers: {named(dropped)}.")
+    turned = zip(["sample", *names[1:]], *rows, strict=True)
+    return [list(row) for row, keep in zip(turned, kept, strict=True) if keep]
