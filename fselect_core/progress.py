@@ -37,3 +37,22 @@ def share_of(
     return lambda part: callback(
         replace(part, stage=stage, fraction=start + part.fraction * (end - start), partial=None)
     )
+
+
+class Tally:
+    """One rising fraction for equal parts of the work that may run side by side."""
+
+    def __init__(self, callback: ProgressCallback | None, stage: str, parts: int) -> None:
+        self._callback, self._stage, self._done = callback, stage, [0.0] * parts
+
+    def _reach(self, index: int, fraction: float) -> Progress:
+        self._done[index] = max(self._done[index], fraction)
+        return Progress(self._stage, sum(self._done) / len(self._done))
+
+    def part(self, index: int) -> ProgressCallback | None:
+        if (callback := self._callback) is None:
+            return None
+        return lambda part: callback(self._reach(index, part.fraction))
+
+    def finish(self, index: int) -> None:
+        report(self._callback, self._stage, self._reach(index, 1.0).fraction)

@@ -1,0 +1,164 @@
+"""The honest score: the whole selection is repeated without the rows that it is scored on."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fselect_core.arrays import Floats
+from fselect_core.errors import InputError
+from fselect_core.evaluation.intervals import interval
+from fselect_core.evaluation.procedure import Choice, Procedure, final_step
+from fselect_core.evaluation.stability import stability
+from fselect_core.learners import task_for
+from fselect_core.learners.fitting import guess_without_columns
+from fselect_core.metrics import FoldScoring, Metric, find_metric
+from fselect_core.parallel import map_in_threads
+from fselect_core.predictions import Predictions, join_rows
+from fselect_core.preparation import Preparation
+from fselect_core.problem import Problem
+from fselect_core.progress import ProgressCallback, Tally
+from fselect_core.splits import make_splits
+from fselect_core.table import Table
+from fselect_core.targets import Target
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`predictions` has one value for each row, in order: from the first fold that held the row
+    out, or missing if none did. `leaky_score` and `test_score` are None unless asked for.
+    """
+
+    score: float
+    interval: tuple[float, float]
+    all_features_score: float
+    chance_score: float
+    stability: float
+    metric: Metric = field(repr=False)
+    fold_scores: Floats = field(repr=False)
+    all_features_fold_scores: Floats = field(repr=False)
+    predictions: "pd.Series[Any]" = field(repr=False)
+    subsets: list[list[Hashable]] = field(repr=False)
+    notes: list[str] = field(repr=False)
+    leaky_score: float | None = None
+    test_score: float | None = None
+
+
+def evaluate(
+    selector: Any,
+    X: Any,
+    y: Any,
+    learner: Any = None,
+    cv: Any = 5,
+    groups: Any = None,
+    *,
+    time: Any = None,
+    scoring: Any = None,
+    preparation: Preparation | None = None,
+    test: tuple[Any, Any] | None = None,
+    leaky: bool = False,
+    random_state: int = 0,
+    n_jobs: int | None = 1,
+    progress: ProgressCallback | None = None,
+) -> Evaluation:
+    """Estimate how well a learner predicts from the columns that `selector` picks.
+
+    `learner`, `scoring` and `preparation` default to the selector's. `test` is a pair of further
+    rows and their targets, which no choice sees. `leaky` adds the score that selecting on all
+    rows first would give. `n_jobs` runs outer folds side by side.
+    """
+    last = final_step(selector)
+    scoring = getattr(last, "scoring", None) if scoring is None else scoring
+    judge = (
+        getattr(last, "learner", getattr(last, "estimator", None)) if learner is None else learner
+    )
+    problem = Problem.of(X, y, groups, time, task_for(y, judge, scoring))
+    metric = find_metric(scoring, problem.task, problem.target.n_classes)
+    preparation = preparation or getattr(last, "preparation", None)
+    procedure = Procedure(selector, learner, metric, preparation, random_state)
+    splits = make_splits(problem, cv, random_state)
+    scorer = FoldScoring(metric, problem.target, splits)
+    tested = None if test is None or test[0] is None else _with_test_rows(problem, *test)
+    tally = Tally(progress, "Scoring on held-out rows", len(scorer.folds) + bool(leaky or tested))
+
+    def run(index: int) -> tuple[Choice, Predictions, Predictions, Predictions]:
+        train, held_out = (problem.take(rows) for rows in scorer.folds[index])
+        choice = procedure.choose(train, tally.part(index))
+        everything = replace(choice, columns=np.arange(len(choice.schema.names)))
+        predicted = [each.predict(train, held_out, metric) for each in (choice, everything)]
+        tally.finish(index)
+        return choice, *predicted, guess_without_columns(train.target, metric, len(held_out))  # type: ignore[return-value]
+
+    runs = map_in_threads(run, range(len(scorer.folds)), n_jobs)
+    choices, chosen, complete, blind = zip(*runs, strict=True)
+    n_folds = len(splits.folds)
+    result = summarise(problem, scorer, chosen, complete, blind, list(choices[:n_folds]))
+    if not (leaky or tested):
+        return result
+    final = procedure.choose(problem, tally.part(len(scorer.folds)))
+    if leaky:
+        pairs = ([problem.take(rows) for rows in fold] for fold in scorer.folds)
+        flattered = scorer([final.predict(train, held_out, metric) for train, held_out in pairs])
+        result = replace(result, leaky_score=float(flattered[0][0]))
+    if tested:
+        predicted = final.predict(*tested, metric)
+        result = replace(result, test_score=float(metric(tested[1].target, predicted)[0]))
+    return result
+
+
+def summarise(
+    problem: Problem, scorer: FoldScoring, chosen: Any, complete: Any, blind: Any, choices: Any
+) -> Evaluation:
+    """From each fold's predictions with the chosen columns, with all, and with none."""
+    (score, fold_scores), (all_score, all_fold_scores) = scorer(chosen), scorer(complete)
+    rows, splits = scorer.held_out, scorer.splits
+    pooled = join_rows(chosen[: len(splits.folds)])
+    units = rows if splits.groups is None else splits.groups[rows]
+    subsets = [choice.names for choice in choices]
+    return Evaluation(
+        score=float(score[0]),
+        interval=interval(
+            float(score[0]), scorer.metric, problem.target.take(rows), pooled, rows, units
+        ),
+        all_features_score=float(all_score[0]),
+        chance_score=_chance(scorer, blind),
+        stability=stability(subsets, max(len(choice.schema.names) for choice in choices)),
+        metric=scorer.metric,
+        fold_scores=fold_scores[0],
+        all_features_fold_scores=all_fold_scores[0],
+        predictions=_by_row(problem, rows, pooled),
+        subsets=subsets,
+        notes=list(splits.notes),
+    )
+
+
+def _chance(scorer: FoldScoring, blind: Any) -> float:
+    """The score without any column. Pooled folds would put that guess below true chance."""
+    if not scorer.pooled:
+        return float(scorer(blind)[0][0])
+    truth = scorer.target.take(scorer.held_out)
+    return float(scorer.metric(truth, guess_without_columns(truth, scorer.metric, len(truth)))[0])
+
+
+def _by_row(problem: Problem, rows: Any, pooled: Predictions) -> "pd.Series[Any]":
+    target = problem.target
+    values = target.classes[pooled.labels[0]] if target.n_classes else pooled.numbers[0]
+    distinct, first = np.unique(rows, return_index=True)
+    by_row = pd.Series(values[first], distinct, name="predicted").reindex(range(len(problem)))
+    return by_row if problem.frame is None else by_row.set_axis(problem.frame.index)
+
+
+def _with_test_rows(problem: Problem, X: Any, y: Any) -> tuple[Problem, Problem]:
+    """The training and the test rows, with classes numbered over both."""
+    table = Table.of(X, like=problem.table)
+    if len(y) != len(table):
+        raise InputError(f"The test set has {len(table)} rows but {len(y)} targets.")
+    given = Target.of(y, problem.task).decoded()
+    both = Target.of(
+        pd.concat([pd.Series(problem.target.decoded()), pd.Series(given)]), problem.task
+    )
+    train, test = np.split(np.arange(len(both)), [len(problem)])
+    frame = X[problem.frame.columns] if problem.table.named and problem.frame is not None else None
+    return replace(problem, target=both.take(train)), Problem(table, both.take(test), frame=frame)

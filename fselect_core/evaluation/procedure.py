@@ -1,0 +1,113 @@
+"""Everything that learns, from raw training rows to predictions, as one repeatable procedure."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
+
+from fselect_core.arrays import Ints
+from fselect_core.errors import Cancelled, InputError
+from fselect_core.learners import learner_for
+from fselect_core.learners.fitting import fit_and_predict
+from fselect_core.metrics import Metric
+from fselect_core.predictions import Predictions
+from fselect_core.preparation import Preparation
+from fselect_core.problem import Problem
+from fselect_core.progress import ProgressCallback
+from fselect_core.selection import Selector
+from fselect_core.table import Table
+from fselect_core.targets import typed_target
+
+
+def final_step(selector: Any) -> Any:
+    last = selector[-1] if isinstance(selector, Pipeline) else selector
+    if not hasattr(last, "get_support"):
+        raise InputError(
+            f"{type(last).__name__} selects no columns. Pass a selector, or a Pipeline that ends "
+            "in one, and give the model as `learner`."
+        )
+    return last
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A fitted selection, with the learner that goes with it."""
+
+    transformers: Any
+    schema: Table
+    columns: Ints
+    learner: Any
+
+    @property
+    def names(self) -> list[Hashable]:
+        return list(self.schema.names[self.columns])
+
+    def applied_to(self, problem: Problem) -> Problem:
+        if self.transformers is not None:
+            problem = _holding(problem, self.transformers.transform(problem.raw), self.schema)
+        return problem.select(self.columns)
+
+    def predict(self, train: Problem, test: Problem, metric: Metric) -> Predictions:
+        return fit_and_predict(self.learner, self.applied_to(train), self.applied_to(test), metric)
+
+
+@dataclass(frozen=True)
+class Procedure:
+    """`learner` is None where the selector's own is wanted."""
+
+    selector: Any
+    learner: Any
+    metric: Metric
+    preparation: Preparation | None
+    seed: int
+
+    def choose(self, problem: Problem, progress: ProgressCallback | None = None) -> Choice:
+        last, transformers = clone(final_step(self.selector)), None
+        if isinstance(self.selector, Pipeline) and len(self.selector) > 1:
+            transformers = clone(self.selector[:-1])
+            built = _fit_transformers(transformers, problem)
+            problem = _holding(problem, built, None)
+        if isinstance(last, Selector):
+            if last.preparation is None and "preparation" in last.get_params(deep=False):
+                last.set_params(preparation=self.preparation)
+            columns = last.fit_problem(problem, progress).chosen_
+            if getattr(last, "stopped_", False):
+                raise Cancelled
+        else:
+            last.fit(problem.raw, problem.target.decoded(), **_context(last, problem))
+            columns = last.get_support(indices=True)
+        schema = problem.table.take(np.arange(0))
+        return Choice(transformers, schema, columns, self.learner_for(last, problem))
+
+    def learner_for(self, selector: Any, problem: Problem) -> Any:
+        if self.learner is None and isinstance(selector, Selector):
+            return selector.learner_for(problem, self.metric)
+        learner = getattr(selector, "estimator", "knn") if self.learner is None else self.learner
+        return learner_for(learner, problem, self.metric, self.preparation, self.seed)
+
+
+def _context(step: Any, problem: Problem) -> dict[str, Any]:
+    known = {"groups": problem.groups, "time": problem.time}
+    return {k: v for k, v in known.items() if v is not None and has_fit_parameter(step, k)}
+
+
+def _fit_transformers(transformers: Pipeline, problem: Problem) -> Any:
+    y = typed_target(problem.target.decoded(), problem.task)
+    context = {
+        f"{name}__{key}": value
+        for name, step in transformers.steps
+        if hasattr(step, "fit")
+        for key, value in _context(step, problem).items()
+    }
+    return transformers.fit_transform(problem.raw, y, **context)
+
+
+def _holding(problem: Problem, X: Any, like: Table | None) -> Problem:
+    return replace(
+        problem, table=Table.of(X, like), frame=X if isinstance(X, pd.DataFrame) else None
+    )

@@ -1,0 +1,129 @@
+"""The named learners."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.linear_model import Perceptron
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC, LinearSVR
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from fselect_core.learners.linear import Discriminant, LeastSquares, LeastSquaresClassifier
+from fselect_core.learners.logistic import Logistic
+from fselect_core.learners.naive_bayes import NaiveBayes
+from fselect_core.learners.neighbours import NeighboursClassifier, NeighboursRegressor
+from fselect_core.learners.stock import BalancedNetwork
+from fselect_core.methods import BOTH_TASKS, CLASSES_ONLY, Catalogue, Method
+
+
+@dataclass(frozen=True)
+class Learner(Method):
+    """`classifier` takes `class_weight`. `geometric` learners get standardised columns, and
+    `raw` ones take the user's columns without a `Preparer`. `fast` ones have a batch evaluator.
+    """
+
+    classifier: Callable[..., Any]
+    regressor: Callable[[], Any] | None = None
+    geometric: bool = True
+    fast: bool = False
+    raw: bool = False
+
+
+def _declare(name: str, label: str, explanation: str, *models: Any, **traits: Any) -> Learner:
+    tasks = BOTH_TASKS if len(models) == 2 else CLASSES_ONLY
+    return Learner(name, label, explanation, tasks, *models, **traits)
+
+
+_NETWORK = {"hidden_layer_sizes": (16,), "solver": "lbfgs", "alpha": 1.0, "max_iter": 300}
+
+
+def _network(class_weight: str | None) -> Any:
+    return (BalancedNetwork if class_weight else MLPClassifier)(**_NETWORK)
+
+
+def _in_any_units(regressor: Any) -> Any:
+    """For models whose penalty assumes a target of about unit size."""
+    return TransformedTargetRegressor(regressor, transformer=StandardScaler(), check_inverse=False)
+
+
+LEARNERS = Catalogue(
+    "learner",
+    _declare(
+        "knn",
+        "Nearest neighbours",
+        "The five most similar training rows vote.",
+        NeighboursClassifier,
+        NeighboursRegressor,
+        fast=True,
+    ),
+    _declare(
+        "naive_bayes",
+        "Naive Bayes",
+        "Each column gives its own evidence, as if the others did not exist.",
+        NaiveBayes,
+        geometric=False,
+        fast=True,
+    ),
+    _declare(
+        "lda",
+        "Linear discriminant",
+        "Each class is a Gaussian cloud of the same shape, so boundaries are straight.",
+        Discriminant,
+        fast=True,
+    ),
+    _declare(
+        "logistic",
+        "Logistic regression",
+        "The straight boundary under which the training labels are most likely.",
+        Logistic,
+        fast=True,
+    ),
+    _declare(
+        "linear",
+        "Least squares",
+        "The weighted sum of the columns with the smallest squared error.",
+        LeastSquaresClassifier,
+        LeastSquares,
+        fast=True,
+    ),
+    _declare(
+        "svm",
+        "Linear SVM",
+        "The straight boundary with the widest margin.",
+        lambda class_weight: LinearSVC(class_weight=class_weight, max_iter=10_000),
+        lambda: _in_any_units(LinearSVR(loss="squared_epsilon_insensitive", epsilon=0.1)),
+    ),
+    _declare(
+        "perceptron",
+        "Perceptron",
+        "A straight boundary, nudged after each mistake.",
+        Perceptron,
+    ),
+    _declare(
+        "neural_net",
+        "Neural network",
+        "One layer of hidden units bends the boundary.",
+        _network,
+        lambda: _in_any_units(MLPRegressor(**_NETWORK)),
+    ),
+    _declare(
+        "tree",
+        "Decision tree",
+        "A chain of yes/no questions, each about one column.",
+        DecisionTreeClassifier,
+        DecisionTreeRegressor,
+        geometric=False,
+    ),
+    _declare(
+        "forest",
+        "Random forest",
+        "A hundred trees vote; each sees resampled rows, and a sample of columns at each split.",
+        RandomForestClassifier,
+        RandomForestRegressor,
+        geometric=False,
+    ),
+)

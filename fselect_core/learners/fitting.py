@@ -1,0 +1,89 @@
+"""Fitting any estimator on one fold and collecting what a metric needs from it."""
+
+from typing import Any
+
+import numpy as np
+from sklearn import config_context
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+
+from fselect_core.arrays import Floats
+from fselect_core.errors import InputError
+from fselect_core.learners.assembly import parts_of
+from fselect_core.learners.base import Model, constant_prediction
+from fselect_core.metrics import Metric
+from fselect_core.predictions import Predictions
+from fselect_core.problem import Problem
+from fselect_core.targets import Target
+
+
+def guess_without_columns(target: Target, metric: Metric, rows: int) -> Predictions:
+    class_weight = "balanced" if metric.balanced else None
+    return constant_prediction(target.values, class_weight, target.n_classes, rows)
+
+
+def fit_and_predict(learner: Any, train: Problem, test: Problem, metric: Metric) -> Predictions:
+    """One model's predictions for the test rows, from all the problem's columns."""
+    if not train.table.shape[1]:
+        return guess_without_columns(train.target, metric, len(test))
+    preparer, model = parts_of(learner)
+    if preparer is None:
+        seen, unseen = train.raw, test.raw
+    else:
+        preparer = clone(preparer).set_output(transform="default")
+        seen = preparer.fit_transform(train.table, train.target)
+        unseen = preparer.transform(test.table)
+    return refit(clone(model), seen, train.target, unseen, metric)
+
+
+def refit(model: Any, seen: Any, target: Target, unseen: Any, metric: Metric) -> Predictions:
+    """Fit the model in place on inputs that it takes as they are, and predict."""
+    y = target.values
+    if target.n_classes:
+        classes, y = np.unique(y, return_inverse=True)
+        if len(classes) == 1:
+            return guess_without_columns(target, metric, len(unseen))
+    if isinstance(model, Model):
+        model.learn(seen, y)
+        predicted = model.predictions(unseen)
+    else:
+        with config_context(skip_parameter_validation=True):
+            predicted = _ask(model.fit(seen, _labels_for(model, target)), unseen, target, metric)
+    return predicted.among(classes, target.n_classes) if target.n_classes else predicted
+
+
+def _labels_for(model: Any, target: Target) -> Any:
+    """Codes are quicker than text, but a model may name classes in its settings."""
+    settings = model.get_params().values() if isinstance(model, Pipeline) else vars(model).values()
+    names_classes = any(isinstance(setting, dict) for setting in settings)
+    return target.decoded() if names_classes else target.values
+
+
+def _ask(model: Any, unseen: Any, target: Target, metric: Metric) -> Predictions:
+    nodes = _tree_size(model)
+    if not target.n_classes:
+        return Predictions(np.reshape(model.predict(unseen), (1, 1, -1)), "value", nodes=nodes)
+    has_probabilities = hasattr(model, "predict_proba")
+    if metric.needs == "probabilities" and not has_probabilities:
+        raise InputError(
+            f"{metric.label} needs probabilities, which this learner does not give. "
+            "Choose another metric or learner."
+        )
+    has_margins = hasattr(model, "decision_function")
+    if has_probabilities and not has_margins:  # such models predict their likeliest class
+        return Predictions(model.predict_proba(unseen).T[None], "probability", nodes=nodes)
+    chosen = np.searchsorted(model.classes_, model.predict(unseen))[None]
+    if metric.needs == "probabilities":
+        return Predictions(model.predict_proba(unseen).T[None], "probability", chosen, nodes)
+    if not has_margins:
+        sure = chosen[:, None] == np.arange(len(model.classes_))[:, None]
+        return Predictions(sure * 1.0, "probability", chosen, nodes)
+    margins = model.decision_function(unseen).T
+    odds = margins[None] if margins.ndim == 1 else margins[1:] - margins[0]
+    return Predictions(odds[None], "log_odds", chosen, nodes)
+
+
+def _tree_size(model: Any) -> Floats | None:
+    if isinstance(model, Pipeline):
+        model = model[-1]
+    return np.array([model.tree_.node_count], float) if hasattr(model, "tree_") else None

@@ -1,0 +1,61 @@
+"""k nearest neighbours, with a rule for equal distances that ignores the order of the rows."""
+
+from typing import Any
+
+import numpy as np
+
+from fselect_core.arrays import Floats, Ints
+from fselect_core.learners.base import Classifier, Model, Regressor, row_weights
+from fselect_core.predictions import Form, Predictions
+
+_NO_COLUMNS = np.empty((1, 0), dtype=np.intp)
+
+
+class Neighbours(Model):
+    """Rows as far as the k-th nearest share the votes that the nearer rows leave over."""
+
+    form: Form
+    n_neighbors: int
+
+    def learn(self, X: Floats, y: Any) -> None:
+        from fselect_core.learners.neighbour_votes import stacked
+
+        if self.n_neighbors < 1:
+            raise ValueError(f"n_neighbors must be 1 or more, not {self.n_neighbors}.")
+        self.k_ = min(int(self.n_neighbors), len(X))
+        self.train_ = stacked(X, self.k_)
+        if self.form == "value":
+            self.planes_, self.votes_ = np.zeros(len(y), dtype=np.intp), y / self.k_
+        else:
+            self.planes_, self.votes_ = y.astype(np.intp), row_weights(y, self.class_weight)
+
+    def predictions(self, X: Floats) -> Predictions:
+        return self.vote(X, np.arange(X.shape[1]), _NO_COLUMNS, adding=True)
+
+    def vote(self, X: Floats, base: Ints, blocks: Ints, adding: bool) -> Predictions:
+        """One model for each block of columns, added to or dropped from the `base` columns."""
+        from fselect_core.learners.neighbour_votes import tally
+
+        totals = np.zeros((len(blocks), self.planes_.max() + 1, len(X)))
+        # Fresh, writable arrays of one layout, or numba would compile once for each.
+        X, train = (np.require(x, requirements="CW") for x in (X, self.train_))
+        base, blocks, planes = (np.array(x, order="C") for x in (base, blocks, self.planes_))
+        tally(train, X, base, blocks, adding, self.k_, planes, np.array(self.votes_), totals)
+        if self.form == "probability":
+            totals /= totals.sum(axis=1, keepdims=True)
+        return Predictions(totals, self.form)
+
+
+class NeighboursClassifier(Classifier, Neighbours):
+    form = "probability"
+
+    def __init__(self, n_neighbors: int = 5, class_weight: str | None = None) -> None:
+        self.n_neighbors = n_neighbors
+        self.class_weight = class_weight
+
+
+class NeighboursRegressor(Regressor, Neighbours):
+    form = "value"
+
+    def __init__(self, n_neighbors: int = 5) -> None:
+        self.n_neighbors = n_neighbors

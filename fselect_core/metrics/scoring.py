@@ -1,0 +1,99 @@
+"""From held-out predictions to one score: by fold, pooled, or the .632+ blend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from fselect_core.arrays import Floats, Ints
+from fselect_core.metrics import formulas
+from fselect_core.metrics.catalogue import Metric
+from fselect_core.predictions import Predictions, join_rows
+from fselect_core.splits import Fold, Splits
+from fselect_core.targets import Target
+
+_NO_INFORMATION_VALUES = 50
+
+
+@dataclass(frozen=True)
+class FoldScoring:
+    """Scores many models' predictions, given as one `Predictions` for each of `folds`."""
+
+    metric: Metric
+    target: Target
+    splits: Splits
+
+    @cached_property
+    def folds(self) -> list[Fold]:
+        """The bootstrap also needs a model trained and scored on all rows."""
+        everything = np.arange(len(self.target))
+        return self.splits.folds + [Fold(everything, everything)] * self.splits.bootstrap
+
+    @cached_property
+    def held_out(self) -> Ints:
+        return np.concatenate([fold.test for fold in self.splits.folds])
+
+    @cached_property
+    def _truths(self) -> list[Target]:
+        return [self.target.take(fold.test) for fold in self.splits.folds]
+
+    @cached_property
+    def _loss_weights(self) -> list[Floats]:
+        weights: Floats = np.ones(len(self.target))
+        if self.metric.balanced:
+            weights = formulas.equal_class_weights(self.target, weights)
+        return [weights[fold.test] for fold in self.splits.folds]
+
+    @property
+    def pooled(self) -> bool:
+        return self.splits.tiny and not self.metric.row_mean
+
+    def __call__(self, predicted: Sequence[Predictions]) -> tuple[Floats, Floats]:
+        """Each model's score, and its scores by fold (one column, when pooled)."""
+        held_out = predicted[: len(self._truths)]
+        if self.pooled:
+            by_fold = [self.metric(self.target.take(self.held_out), join_rows(held_out))]
+        else:
+            by_fold = [self.metric(*pair) for pair in zip(self._truths, held_out, strict=True)]
+        fold_scores = np.column_stack(by_fold)
+        if self.splits.bootstrap:
+            return self._blend(join_rows(held_out), predicted[-1]), fold_scores
+        return fold_scores.mean(axis=1), fold_scores
+
+    def losses(self, predicted: Sequence[Predictions]) -> Floats:
+        """A smooth loss near the scale of 0 to 1: Brier's, or the share of variance missed."""
+        parts = zip(self._truths, predicted, self._loss_weights, strict=False)
+        loss = formulas.brier if self.target.n_classes else formulas.negative_squared_error
+        total = sum(loss(truth, part, weights) * weights.sum() for truth, part, weights in parts)
+        scale = 1.0 if self.target.n_classes else -self.target.values.var()
+        return np.asarray(total / (scale * sum(weights.sum() for weights in self._loss_weights)))
+
+    def _blend(self, out_of_bag: Predictions, apparent: Predictions) -> Floats:
+        rows = self.held_out
+        left_out = self.metric(self.target.take(rows), out_of_bag, 1 / np.bincount(rows)[rows])
+        return blend_632_plus(
+            self.metric(self.target, apparent), left_out, self._no_information(apparent)
+        )
+
+    def _no_information(self, apparent: Predictions) -> Floats:
+        """The score when every prediction meets every target (or 50 quantiles of a number)."""
+        values, counts = np.unique(self.target.values, return_counts=True)
+        if len(values) > _NO_INFORMATION_VALUES and not self.target.n_classes:
+            shares = (np.arange(_NO_INFORMATION_VALUES) + 0.5) / _NO_INFORMATION_VALUES
+            values, counts = np.quantile(self.target.values, shares), np.ones(len(shares), int)
+        n_rows = len(self.target)
+        truth = replace(self.target, values=np.repeat(values, n_rows))
+        rows, weights = np.tile(np.arange(n_rows), len(values)), np.repeat(counts * 1.0, n_rows)
+        models = np.arange(len(apparent.values))[:, None]
+        return np.concatenate(
+            [self.metric(truth, apparent.of_models(one).take(rows), weights) for one in models]
+        )
+
+
+def blend_632_plus(training: Floats, left_out: Floats, no_information: Floats) -> Floats:
+    """Efron and Tibshirani's estimate, in scores rather than errors."""
+    room = training - no_information
+    overfit = np.clip((training - left_out) / np.where(room > 0, room, np.inf), 0, 1)
+    weight = 0.632 / (1 - 0.368 * overfit)
+    return np.asarray((1 - weight) * training + weight * left_out)

@@ -1,0 +1,31 @@
+"""The ways to score a subset."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from fselect_core.arrays import Ints
+from fselect_core.methods import BOTH_TASKS, Catalogue, Method
+from fselect_core.objectives.base import Objective
+from fselect_core.problem import Problem
+
+
+@dataclass(frozen=True)
+class ObjectiveMethod(Method):
+    """`build` makes an objective that needs no learner; it is None for the one that does.
+
+    `reaches_ceiling` says that an exhaustive search can expect to end early, on a perfect score.
+    """
+
+    build: Callable[[Problem, Sequence[Ints]], Objective] | None = None
+    reaches_ceiling: bool = False
+
+
+OBJECTIVES = Catalogue(
+    "objective",
+    ObjectiveMethod(
+        "learner",
+        "The learner's score",
+        "Train the learner on each subset and score it on held-out rows.",
+        BOTH_TASKS,
+    ),
+)

@@ -1,0 +1,80 @@
+"""The wrapper objective: a learner's score on held-out rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from fselect_core.arrays import Ints
+from fselect_core.metrics import FoldScoring, Metric
+from fselect_core.objectives.base import Objective, Scores, Subset
+from fselect_core.objectives.folds import (
+    FoldPredictor,
+    PreparedFold,
+    WholeRefit,
+    prepares_columns_apart,
+    seconds_per_cell,
+)
+from fselect_core.parallel import map_in_threads
+from fselect_core.predictions import Predictions
+from fselect_core.problem import Problem
+from fselect_core.splits import Splits
+
+_MOST_PREDICTIONS_AT_ONCE = 8_000_000
+_MOST_CELLS_KEPT = 60_000_000  # folds beyond this are prepared anew for each batch
+_SECONDS_WORTH_THREADS = 0.01
+
+
+class Resampled(Objective):
+    def __init__(
+        self,
+        problem: Problem,
+        units: Sequence[Ints],
+        learner: Any,
+        metric: Metric,
+        splits: Splits,
+        n_jobs: int | None = 1,
+    ) -> None:
+        super().__init__(units)
+        self.problem, self.learner, self.n_jobs = problem, learner, n_jobs
+        self.scoring = FoldScoring(metric, problem.target, splits)
+        self._kept: dict[int, FoldPredictor] = {}
+        self._seconds_per_model = seconds_per_cell(learner) * len(problem)
+        if metric.share or metric.name == "r2":
+            self.ceiling = 1.0
+        elif not problem.target.n_classes:  # in the target's units, or their square
+            target = problem.target
+            guess = Predictions(np.full((1, 1, len(target)), target.values.mean()), "value")
+            self.resolution *= abs(float(metric(target, guess)[0])) or 1.0
+
+    def __call__(self, base: Subset, moves: Ints) -> Scores:
+        cells = len(self.scoring.held_out) * max(self.problem.target.n_classes, 1)
+        at_once = max(1, _MOST_PREDICTIONS_AT_ONCE // cells)
+        if len(moves) <= at_once:
+            return self._score(self.predict(base, moves))
+        pieces = np.array_split(moves, -(-len(moves) // at_once))
+        parts = zip(*(self._score(self.predict(base, piece)) for piece in pieces), strict=True)
+        return Scores(*(None if x[0] is None else np.concatenate(x) for x in parts))  # type: ignore[arg-type]
+
+    def predict(self, base: Subset, moves: Ints) -> list[Predictions]:
+        """For each fold, every move's predictions for its held-out rows."""
+        folds = range(len(self.scoring.folds))
+        heavy = self._seconds_per_model * len(moves) * len(folds) > _SECONDS_WORTH_THREADS
+        return map_in_threads(
+            lambda fold: self._fold(fold)(base, moves), folds, self.n_jobs if heavy else 1
+        )
+
+    def _fold(self, index: int) -> FoldPredictor:
+        if index in self._kept:
+            return self._kept[index]
+        build = PreparedFold if prepares_columns_apart(self.learner) else WholeRefit
+        fold = self.scoring.folds[index]
+        predictor = build(self, self.problem, fold, self.learner, self.scoring.metric)
+        if index < 5 or index * self.problem.table.values.size < _MOST_CELLS_KEPT:
+            self._kept[index] = predictor
+        return predictor
+
+    def _score(self, predicted: list[Predictions]) -> Scores:
+        sizes = [part.nodes for part in predicted if part.nodes is not None]
+        nodes = np.mean(sizes, axis=0) if sizes else None
+        return Scores(*self.scoring(predicted), self.scoring.losses(predicted), nodes)

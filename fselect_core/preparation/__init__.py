@@ -1,0 +1,12 @@
+"""Raw columns to the numbers that a model sees, fitted on training rows only."""
+
+from fselect_core.preparation.choices import (
+    DISCRETISATIONS,
+    ENCODINGS,
+    IMPUTATIONS,
+    SCALINGS,
+    Preparation,
+)
+from fselect_core.preparation.preparer import Preparer
+
+__all__ = ["DISCRETISATIONS", "ENCODINGS", "IMPUTATIONS", "SCALINGS", "Preparation", "Preparer"]

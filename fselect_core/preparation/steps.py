@@ -1,0 +1,169 @@
+"""The single steps of preparation. Each is fitted when built and then applied by calling it."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import (
+    KBinsDiscretizer,
+    MinMaxScaler,
+    Normalizer,
+    OneHotEncoder,
+    OrdinalEncoder,
+    StandardScaler,
+)
+
+from fselect_core.arrays import Floats, Ints
+from fselect_core.preparation.choices import Preparation
+from fselect_core.preparation.discretise import mdl_cuts
+
+DATE_PARTS = ("year", "month", "day", "dayofweek", "hour")
+GAP_LEVEL = -2.0
+_MODEL_PREDICTORS = 20
+
+
+def _plain(transformer: Any) -> Any:
+    """Immune to a global `set_config(transform_output="pandas")`."""
+    return transformer.set_output(transform="default")
+
+
+def date_parts(days: Floats) -> Floats:
+    dates = pd.to_datetime(np.round(days * 86_400), unit="s")
+    return np.column_stack([getattr(dates, part) for part in DATE_PARTS]).astype(float)
+
+
+class FlooredLog:
+    """The floor is half the smallest positive training value, so that zeros stay finite."""
+
+    def __init__(self, values: Floats, eligible: np.ndarray) -> None:
+        floors = np.min(values, axis=0, where=values > 0, initial=np.inf) / 2
+        self.columns = np.flatnonzero(eligible & np.isfinite(floors) & ~(values < 0).any(axis=0))
+        self.floors = floors[self.columns]
+
+    def __call__(self, values: Floats) -> Floats:
+        logged = values.copy()
+        logged[:, self.columns] = np.log(np.maximum(values[:, self.columns], self.floors))
+        return logged
+
+
+class Fill:
+    def __init__(self, values: Floats, method: str) -> None:
+        gaps = np.isnan(values)
+        # An imputer would only be a slower way to the mean of a complete column.
+        self.fills = values.mean(axis=0)
+        asked = gaps.any(axis=0) | (method in ("median", "mode"))
+        if asked.any():
+            strategy = {"mode": "most_frequent", "model": "mean"}.get(method, method)
+            imputer = SimpleImputer(strategy=strategy, keep_empty_features=True)
+            fills = imputer.fit(values[:, asked]).statistics_
+            # A rounded mean must not make a constant column vary.
+            low, high = np.fmin.reduce(values[:, asked]), np.fmax.reduce(values[:, asked])
+            self.fills[asked] = np.fmin(np.fmax(fills, low), high)
+        self.model = None
+        if method == "model" and gaps.any() and values.shape[1] > 1:
+            self.model = _regression_imputer().fit(values)
+
+    def __call__(self, values: Floats) -> Floats:
+        gaps = np.isnan(values)
+        if not gaps.any():
+            return values
+        if self.model is not None:
+            return np.asarray(self.model.transform(values))
+        return np.where(gaps, self.fills, values)
+
+
+def _regression_imputer() -> Any:
+    from sklearn.experimental import enable_iterative_imputer  # noqa: F401
+    from sklearn.impute import IterativeImputer
+
+    one_round = 1e9  # a tolerance that the first round always meets
+    imputer = IterativeImputer(
+        tol=one_round,
+        n_nearest_features=_MODEL_PREDICTORS,
+        skip_complete=True,
+        keep_empty_features=True,
+        random_state=0,
+    )
+    return _plain(imputer)
+
+
+class Bins:
+    def __init__(self, values: Floats, labels: Ints | None, choices: Preparation) -> None:
+        if labels is not None:
+            self.cuts = [mdl_cuts(column, labels) for column in values.T]
+            return
+        strategy = "uniform" if choices.discretise == "equal_width" else "quantile"
+        binner = KBinsDiscretizer(choices.bins, encode="ordinal", strategy=strategy, subsample=None)
+        with warnings.catch_warnings(action="ignore"):  # that tied values leave fewer bins
+            self.cuts = [edges[1:-1] for edges in binner.fit(values).bin_edges_]
+
+    def __call__(self, values: Floats) -> Floats:
+        pairs = zip(self.cuts, values.T, strict=True)
+        return np.column_stack([np.searchsorted(*pair, side="right") for pair in pairs]) * 1.0
+
+
+class Levels:
+    """Category codes to one-of-c columns or to ranks. A gap is a level, or gets the mode."""
+
+    def __init__(self, codes: Floats, choices: Preparation) -> None:
+        self.fill = None if choices.missing_indicator else Fill(codes, "mode")
+        bounds = {"max_categories": choices.max_levels, "min_frequency": choices.min_level_rows}
+        self.ordinal = choices.encoding == "ordinal"
+        if self.ordinal:
+            encoder = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1, **bounds)
+        else:
+            encoder = OneHotEncoder(handle_unknown="infrequent_if_exist", **bounds)
+        self.encoder = _plain(encoder).fit(self._filled(codes))
+        self.meanings: list[float | None] = [None] * codes.shape[1]
+        self.sources: Ints = np.arange(codes.shape[1])
+        if not self.ordinal:
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        meanings: list[float | None] = []
+        widths = []
+        encoder = self.encoder
+        for seen, rare in zip(encoder.categories_, encoder.infrequent_categories_, strict=True):
+            own = list(seen) if rare is None else [*np.setdiff1d(seen, rare), np.nan]
+            meanings += own
+            widths.append(len(own))
+        # Two levels need one column, not two that say the same.
+        self.firsts = (np.cumsum(widths) - 2)[np.equal(widths, 2)]
+        self.kept = np.setdiff1d(np.arange(len(meanings)), self.firsts)
+        self.sources = np.repeat(self.sources, widths)[self.kept]
+        self.meanings = [meanings[index] for index in self.kept]
+
+    def _filled(self, codes: Floats) -> Ints:
+        filled = np.nan_to_num(codes, nan=GAP_LEVEL) if self.fill is None else self.fill(codes)
+        return filled.astype(np.intp)
+
+    def __call__(self, codes: Floats) -> Floats:
+        encoded = self.encoder.transform(self._filled(codes))
+        if self.ordinal:
+            return np.asarray(encoded)
+        encoded = encoded.toarray(order="F")
+        seconds = self.firsts + 1
+        encoded[:, seconds] = (1 + encoded[:, seconds] - encoded[:, self.firsts]) / 2  # unseen: ½
+        return np.asarray(encoded[:, self.kept])
+
+
+class Scale:
+    def __init__(self, values: Floats, method: str) -> None:
+        self.rotation = None
+        scalers = {"unit_range": MinMaxScaler, "unit_norm": Normalizer}
+        scaler = scalers.get(method, lambda: StandardScaler(with_std=method == "standardise"))()
+        self.scaler = _plain(scaler).fit(values)
+        if method == "whiten":
+            _, spreads, axes = np.linalg.svd(self(values), full_matrices=False)
+            # Directions in which nothing varies have no inverse and are left out.
+            varies = spreads > spreads[0] * max(values.shape) * np.finfo(float).eps * 100
+            self.rotation = axes[varies], np.sqrt(len(values)) / spreads[varies]
+
+    def __call__(self, values: Floats) -> Floats:
+        scaled = np.asarray(self.scaler.transform(values))
+        if self.rotation is None:
+            return scaled
+        axes, stretch = self.rotation
+        return np.asarray((scaled @ axes.T * stretch) @ axes)

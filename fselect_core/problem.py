@@ -1,0 +1,91 @@
+"""A table with its target, groups and time order, checked once at the door."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fselect_core.arrays import Ints
+from fselect_core.errors import InputError
+from fselect_core.methods import Task
+from fselect_core.table import Table
+from fselect_core.targets import Target
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`groups` are codes and `time` ranks. `frame` is the user's DataFrame, if they gave one."""
+
+    table: Table
+    target: Target
+    groups: Ints | None = None
+    time: Ints | None = None
+    frame: pd.DataFrame | None = None
+
+    @classmethod
+    def of(
+        cls, X: Any, y: Any, groups: Any = None, time: Any = None, task: Task | None = None
+    ) -> "Problem":
+        table, target = Table.of(X), Target.of(y, task)
+        for role, values in (("target", target), ("groups", groups), ("time", time)):
+            if values is not None and len(values) != len(table):
+                raise InputError(
+                    f"The table has {len(table)} rows but the {role} has {len(values)}: "
+                    "inconsistent numbers of samples. Give one value for each row."
+                )
+        target.require_variety()
+        if not isinstance(X, pd.DataFrame):
+            X = pd.DataFrame(X).infer_objects() if table.kinds.any() else None
+        return cls(
+            table,
+            target,
+            None if groups is None else _group_codes(groups),
+            None if time is None else _time_ranks(time),
+            X,
+        )
+
+    @property
+    def task(self) -> Task:
+        return self.target.task
+
+    @property
+    def raw(self) -> Any:
+        """The columns for code that is not ours."""
+        return self.table.values if self.frame is None else self.frame
+
+    def __len__(self) -> int:
+        return len(self.target)
+
+    def take(self, rows: Ints) -> "Problem":
+        return Problem(
+            self.table.take(rows),
+            self.target.take(rows),
+            None if self.groups is None else self.groups[rows],
+            None if self.time is None else self.time[rows],
+            None if self.frame is None else self.frame.iloc[rows],
+        )
+
+    def select(self, columns: Ints) -> "Problem":
+        frame = None if self.frame is None else self.frame.iloc[:, columns]
+        return Problem(self.table.select(columns), self.target, self.groups, self.time, frame)
+
+
+def _group_codes(groups: Any) -> Ints:
+    # Rows of unknown group may belong together, so they stay together.
+    return pd.factorize(pd.Series(groups), use_na_sentinel=False)[0]
+
+
+def _time_ranks(time: Any) -> Ints:
+    column = pd.Series(time).infer_objects()
+    if gaps := int(column.isna().sum()):
+        raise InputError(f"The time is missing in {gaps} rows. Fill it in or leave those rows out.")
+    ordered = isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered
+    if not ordered and column.dtype.kind not in "iufmM":
+        try:
+            column = pd.to_datetime(column.astype(object), format="ISO8601")
+        except (TypeError, ValueError):
+            raise InputError(
+                "The time holds text, whose order is unclear. Give numbers or dates."
+            ) from None
+    return np.asarray(pd.factorize(column, sort=True)[0])
