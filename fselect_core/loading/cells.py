@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from fselect_core.loading.numbers import Numbers, are_codes, parse_number
 from fselect_core.loading.options import Reading, ReadingError
 from fselect_core.loading.raw import Raw
 
-_SAMPLE = 20_000
+_SAMPLE = 10_000
 
 
 @dataclass
@@ -87,7 +88,7 @@ def interpret(raw: Raw, reading: Reading, notes: Notes) -> dict[str, Column]:
     for name, column in before.items():
         if isinstance(column, np.ndarray) or name in raw.declared:
             continue
-        if (quick := _without_factorising(column, gaps)) is not None:
+        if (quick := _without_factorising(column)) is not None:
             raw.columns[name] = quick
             continue
         text = Distinct.of(name, column, gaps)
@@ -128,7 +129,7 @@ def _looks(cells: list[str], test: Any) -> bool:
     return 2 * sum(bool(test(cell)) for cell in sample) > len(sample)
 
 
-def _without_factorising(column: Column, gaps: Gaps) -> Column | None:
+def _without_factorising(column: Column) -> Column | None:
     """Shortcuts for columns with very many distinct cells: ISO dates, identifiers and prose."""
     if isinstance(column, pd.Categorical):
         return None
@@ -137,16 +138,13 @@ def _without_factorising(column: Column, gaps: Gaps) -> Column | None:
         with suppress(pa.ArrowInvalid):
             return np.array(pa.array(column).cast(pa.timestamp("us")), dtype=dates.DATE)
     elif len(column) > _SAMPLE and first and not _looks(first, parse_number):
-        sample = sample_of(column)
-        if len(sample.unique()) > 0.99 * len(sample):
+        # Runs of neighbours from all over the file: a repeat is likeliest to be near its twin.
+        text, starts = pa.array(column), np.linspace(0, len(column), 10, endpoint=False, dtype=int)
+        runs = [pa.chunked_array(text[start : start + _SAMPLE // 10]).chunks for start in starts]
+        sample = pa.chunked_array(list(chain.from_iterable(runs)))
+        if len(sample.unique()) > 0.998 * len(sample):
             return column
     return None
-
-
-def sample_of(column: Column) -> Column:
-    if len(column) <= _SAMPLE:
-        return column
-    return column[np.unique(np.random.default_rng(0).integers(len(column), size=_SAMPLE))]
 
 
 def _convert_numbers(

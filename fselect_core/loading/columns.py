@@ -6,6 +6,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from fselect_core.arrays import Ints
@@ -50,9 +52,25 @@ def label_of(value: object) -> str:
 def categorical(column: Column) -> pd.Categorical:
     if isinstance(column, pd.Categorical):
         return column
+    if not isinstance(column, np.ndarray):
+        return categories_of(pa.chunked_array(pa.array(column)))
     codes, levels = pd.factorize(column, sort=True)
     levels = narrowed(levels) if is_numeric(levels) else levels
     return pd.Categorical.from_codes(codes, pd.Index(levels), validate=False)
+
+
+def categories_of(text: pa.ChunkedArray) -> pd.Categorical:
+    """With sorted levels. pandas would widen the codes to 64 bits on the way, at twice the time."""
+    chunks = text.dictionary_encode().chunks
+    if not chunks:
+        return pd.Categorical([])
+    levels = chunks[-1].dictionary
+    order = pc.sort_indices(levels).to_numpy()
+    places = np.append(np.argsort(order), -1).astype(np.min_scalar_type(-len(levels) - 1))
+    codes = np.concatenate([places.take(chunk.indices.fill_null(-1)) for chunk in chunks])
+    return pd.Categorical.from_codes(
+        codes, pd.Index(levels.take(order), dtype="str"), validate=False
+    )
 
 
 def relabelled(codes: Ints, labels: Sequence[str | None]) -> pd.Categorical:

@@ -12,9 +12,10 @@ from fselect_core.loading.notes import Notes, listed, quoted
 from fselect_core.loading.options import Reading, ReadingError
 from fselect_core.loading.parsing import Plan, UnevenError, parse
 from fselect_core.loading.raw import Raw
+from fselect_core.loading.source import Content
 
 
-def read_delimited(data: bytes, dialect: Dialect, reading: Reading, notes: Notes) -> Raw:
+def read_delimited(data: Content, dialect: Dialect, reading: Reading, notes: Notes) -> Raw:
     head = lines.head_of(data, dialect, reading.first_line or 1)
     if reading.first_line and not head:
         raise ReadingError(
@@ -49,7 +50,7 @@ def read_delimited(data: bytes, dialect: Dialect, reading: Reading, notes: Notes
 
 
 def _parse_as_it_is(
-    data: bytes, dialect: Dialect, layout: Layout, reading: Reading
+    data: Content, dialect: Dialect, layout: Layout, reading: Reading
 ) -> tuple[list[Column], Plan] | None:
     """None if the file has anything in it but rows of data."""
     if reading.skip_lines or reading.transpose or not dialect.is_standard:

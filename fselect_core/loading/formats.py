@@ -22,7 +22,7 @@ from fselect_core.loading.notes import Notes, named, quoted
 from fselect_core.loading.options import Reading, ReadingError
 from fselect_core.loading.raw import Raw
 
-_ARFF_START = re.compile(rb"(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
+_ARFF_START = re.compile(rb"(?:\xef\xbb\xbf|\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
 _ARFF_DATE = re.compile(
     r"""^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)date\b.*$""", re.IGNORECASE | re.MULTILINE
 )
@@ -111,7 +111,7 @@ def is_arff(data: bytes) -> bool:
 
 def read_arff(data: bytes, reading: Reading, notes: Notes) -> Raw:
     # liac-arff knows no dates. As text, they are recognised like any others.
-    text = _ARFF_DATE.sub(r"\1string", "\n".join(data.decode().splitlines()))
+    text = _ARFF_DATE.sub(r"\1string", "\n".join(data.decode("utf-8-sig").splitlines()))
     try:
         content = arff.loads(text, return_type=arff.DENSE_GEN)
         limits.check_shape(

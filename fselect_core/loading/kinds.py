@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fselect_core.loading import spelling
-from fselect_core.loading.cells import sample_of
 from fselect_core.loading.columns import GLANCE, Column, is_dated, is_numeric, is_whole
 from fselect_core.loading.dates import dates_from_numbers
 from fselect_core.methods import BOTH_TASKS, Catalogue, Method
@@ -73,7 +72,7 @@ def guess_kind(name: str, column: Column, *, first: bool = False, declared: bool
         if levels.dtype != "str" or (declared and len(levels) < len(column)):
             return Guess("category")
         return _guess_text(name, levels[:: len(levels) // 100 + 1].tolist(), len(levels), column)
-    return _guess_text(name, sample_of(column).dropna()[:100].tolist(), len(column), column)
+    return _guess_text(name, column[:100].dropna().tolist(), len(column), column)
 
 
 def _guess_numbers(name: str, column: NDArray[Any], first: bool) -> Guess:
@@ -146,11 +145,12 @@ def _guess_text(name: str, sample: list[str], distinct: int, column: Column) -> 
 
 def uninformative(column: Column) -> str | None:
     """Why a column can tell no rows apart. One value among many gaps can: it is a tick box."""
-    values = column.codes if isinstance(column, pd.Categorical) else column
-    if isinstance(values, np.ndarray) and len(values) > 2:
-        low, high = np.sort(values[:GLANCE])[[0, -1]]
-        if low < high and (values is column or low >= 0):
-            return None
+    if isinstance(column, pd.Categorical):
+        glance = set(column.codes[:GLANCE].tolist()) - {-1}
+    else:
+        glance = {cell for cell in column[:8].tolist() if cell is not None and cell == cell}
+    if len(glance) > 1:
+        return None
     known = column[~pd.isna(column)]
     if not len(known):
         return "empty"

@@ -1,5 +1,6 @@
 """Going through an untidy file line by line, to leave a regular table."""
 
+import codecs
 import csv
 import io
 import re
@@ -8,16 +9,19 @@ from dataclasses import dataclass
 from itertools import islice
 
 import clevercsv
+import pyarrow as pa
 
 from fselect_core.loading import limits
 from fselect_core.loading.layout import Layout, Record
 from fselect_core.loading.notes import Notes, counted, listed, named
 from fselect_core.loading.numbers import is_bare_number
 from fselect_core.loading.options import WHITESPACE, Reading, ReadingError
+from fselect_core.loading.source import Content
 
 _TOTAL = re.compile(
     r"(?:grand |sub)?(?:totals?|sum|summe|gesamt|mean|average|median)\s*:?", re.IGNORECASE
 )
+_QUOTED = re.compile(r'(?<![^,;\t| \n])"(?:\\"|[^"]|"")*+"')
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[\r\n]')
 _SPACED_NUMBERS = re.compile(r"^ *(?:-?[\d.]+[ \t]+)*-?[\d.]+ +-?[\d.]+ +-?[\d.]+\s", re.MULTILINE)
 
@@ -31,8 +35,8 @@ class Dialect:
     escape: str | None = None
 
     @classmethod
-    def of(cls, data: bytes, separator: str | None) -> "Dialect":
-        if declared := _SEPARATOR_LINE.match(data):
+    def of(cls, data: Content, separator: str | None) -> "Dialect":
+        if declared := _SEPARATOR_LINE.match(data[:16].removeprefix(codecs.BOM_UTF8)):
             separator = separator or declared[1].decode()
         sample = _sample(data)
         if 2 * len(_SPACED_NUMBERS.findall(sample)) > sample.count("\n"):
@@ -53,26 +57,24 @@ class Dialect:
         return self == Dialect(self.separator) and self.separator != WHITESPACE
 
 
-def _lines(data: bytes) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
+def _lines(data: Content) -> Iterator[str]:
+    return io.TextIOWrapper(pa.BufferReader(data), encoding="utf-8-sig", newline="")
 
 
-def _sample(data: bytes) -> str:
-    """The start of the file, with long lines cut short and no quote left open."""
+def _sample(data: Content) -> str:
+    """The start of the file, with long lines cut short, and prose that is in quotes left out."""
     sample = ""
-    for line in islice(filter(str.strip, _lines(data)), 80):
+    for line in islice(filter(str.strip, _lines(data)), 2000):
         start = line[:4000].rstrip("\r\n")
         sample += start + '"' * ((line.count('"') - start.count('"')) % 2) + "\n"
-        if len(sample) > 12_000:
+        if len(sample) > 10_000 and (sample.count('"') % 2 == 0 or len(sample) > 100_000):
             break
-    return sample[: sample.rfind('"')].rpartition("\n")[0] + "\n" if _is_open(sample) else sample
+    sample = _QUOTED.sub(lambda cell: '"a"' if "\n" in cell[0] else cell[0], sample)
+    lines = sample[:8100].split("\n")[:-1]
+    return "\n".join(lines[:30]) + "\n"
 
 
-def _is_open(sample: str) -> bool:
-    return sample.count('"') % 2 == 1 and sample.rfind('"') > sample.find("\n")
-
-
-def records(data: bytes, dialect: Dialect, first_line: int = 1) -> Iterator[Record]:
+def records(data: Content, dialect: Dialect, first_line: int = 1) -> Iterator[Record]:
     lines: Iterable[str] = islice(_lines(data), first_line - 1, None)
     if dialect.separator == WHITESPACE:
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
@@ -90,10 +92,10 @@ def records(data: bytes, dialect: Dialect, first_line: int = 1) -> Iterator[Reco
 
 
 def sample_size(width: int) -> int:
-    return max(6, min(300, 30_000 // (width or 1)))
+    return max(6, min(200, 4000 // (width or 1)))
 
 
-def head_of(data: bytes, dialect: Dialect, first_line: int) -> list[Record]:
+def head_of(data: Content, dialect: Dialect, first_line: int) -> list[Record]:
     """The first records that hold anything, stripped: enough to judge by, few in a wide file."""
     head: list[Record] = []
     for line, cells in records(data, dialect, first_line):
@@ -105,8 +107,9 @@ def head_of(data: bytes, dialect: Dialect, first_line: int) -> list[Record]:
     return head
 
 
-def offset_of(data: bytes, line: int) -> int:
-    return sum(len(text.encode()) for text in islice(_lines(data), line - 1))
+def offset_of(data: Content, line: int) -> int:
+    mark = 3 if data[:3] == codecs.BOM_UTF8 else 0
+    return mark + sum(len(text.encode()) for text in islice(_lines(data), line - 1))
 
 
 def written(rows: Iterable[Sequence[str]], separator: str) -> bytes:
@@ -121,7 +124,7 @@ def may_be_footer(cells: Sequence[str]) -> bool:
 
 
 def regular_rows(
-    data: bytes, dialect: Dialect, layout: Layout, reading: Reading, notes: Notes
+    data: Content, dialect: Dialect, layout: Layout, reading: Reading, notes: Notes
 ) -> list[list[str]]:
     """The rows of data, all of one width, without repeated headers, titles and totals."""
     width, skipped = len(layout.names), set(reading.skip_lines)

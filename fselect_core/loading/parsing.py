@@ -1,25 +1,31 @@
-"""Regular rows of text to arrays, by pandas' C parser, a piece to each thread."""
+"""Regular rows of text to arrays, by pandas' C parser, a span of the file to each thread."""
 
-import io
+import operator
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import partial
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
+import pyarrow as pa
 
-from fselect_core.loading.columns import Column, is_numeric
+from fselect_core.loading.columns import Column, categories_of, is_numeric
 from fselect_core.loading.gaps import Gaps
 from fselect_core.loading.numbers import Numbers, are_codes, parse_number
+from fselect_core.loading.source import Content
 
 THREADS = min(os.cpu_count() or 1, 8)
-_PIECE_BYTES = 2**22
-_PIECE_BYTES_PER_COLUMN = 2**14  # each piece pays a fixed price for every column
+_SPAN_BYTES = 2**20
+_SPAN_BYTES_PER_COLUMN = 2**12  # each span and each chunk pays a fixed price for every column
+_LEAST_CHUNK_ROWS = 5000
+_CHUNK_CELLS = 2**18
+_MANY_COLUMNS = 1000
 
 
 class UnevenError(Exception):
@@ -59,7 +65,9 @@ class Plan:
             if not cells:
                 plan.text.update({at: "str"} if any(column) else {})
             elif not plain.fullmatch(joined) or (not fractional and are_codes(cells)):
-                plan.text[at] = _text_dtype(cells)
+                # Naming the dtype is slower, but pandas would make its own numbers and booleans.
+                tempting = parse_number(cells[0]) or cells[0].lower() in ("true", "false")
+                plan.text[at] = "str" if tempting else None
             elif fractional and wary and not settled.search(joined):
                 plan.text[at] = "str"
             else:
@@ -70,96 +78,95 @@ class Plan:
         return plan
 
 
-def _text_dtype(cells: Sequence[str]) -> str | None:
-    """Categories are quickest, but pandas would make its own numbers and booleans of them."""
-    if parse_number(cells[0]) or cells[0].lower() in ("true", "false"):
-        return "str"
-    return "category" if 2 * len(set(cells)) <= len(cells) else None
-
-
-def parse(data: bytes, start: int, plan: Plan) -> list[Column]:
+def parse(data: Content, start: int, plan: Plan) -> list[Column]:
     """The columns of the rows from byte `start` on."""
-    size = max(_PIECE_BYTES, plan.width * _PIECE_BYTES_PER_COLUMN)
+    least = max(_SPAN_BYTES, plan.width * _SPAN_BYTES_PER_COLUMN)
+    size = max(least, (len(data) - start) // THREADS + 1)
     cuts = {data.find(b"\n", at) + 1 or len(data) for at in range(start + size, len(data), size)}
-    # A cut inside a quoted cell makes a piece fail; the file is then taken whole.
+    # A cut inside a quoted cell makes a span fail; the file is then taken whole.
     for inner in (cuts, set()) if cuts else (cuts,):
-        try:
-            return _parse_pieces(data, list(pairwise(sorted({start, len(data), *inner}))), plan)
-        except pd.errors.ParserError:
-            continue
+        bounds = pairwise(sorted({start, len(data), *inner}))
+        with suppress(pd.errors.ParserError):
+            return _parse_spans([memoryview(data)[first:end] for first, end in bounds], plan)
     raise UnevenError
 
 
-def _parse_pieces(data: bytes, spans: list[tuple[int, int]], plan: Plan) -> list[Column]:
+def _parse_spans(spans: list[memoryview], plan: Plan) -> list[Column]:
+    gaps: Any = ["", *plan.gap_spellings]
+    if plan.gap_spellings and plan.text:
+        gaps = {at: [""] if at in plan.text else gaps for at in range(plan.width)}
+    dtypes = {at: dtype for at, dtype in plan.text.items() if dtype} or None
     with ThreadPoolExecutor(THREADS) as pool:
-        pieces = list(filter(None, pool.map(lambda s: _parse_piece(data[slice(*s)], plan), spans)))
-        parts = list(zip(*pieces, strict=True))
-        run = pool.map if len(pieces) > 1 else map
-        columns = list(run(_joined, parts, (at in plan.text for at in range(plan.width))))
+        read = partial(_chunks, plan=plan, dtype=dtypes, na_values=gaps)
+        chunks = list(chain.from_iterable(pool.map(read, spans)))
+        if {len(chunk) for chunk in chunks} != {plan.width}:
+            raise pd.errors.ParserError
+        counts = pool.map(partial(_count, character=plan.separator), spans)
+        run = pool.map if len(spans) > 1 and plan.width < _MANY_COLUMNS else map
+        joins = (_text if at in plan.text else _numbers for at in range(plan.width))
+        columns: list[Column] = list(run(operator.call, joins, zip(*chunks, strict=True)))
         # What looked like numbers at first and was not is read again, as it was written.
         if again := [at for at, column in enumerate(columns) if column is None]:
-            options = {"usecols": again, "dtype": "str", "na_values": [""]}
-            texts = pool.map(lambda span: _read(data[slice(*span)], plan, **options), spans)
-            whole = pd.concat([text for text in texts if len(text)], ignore_index=True)
-            for at in again:
-                columns[at] = whole[at].array
+            read = partial(_chunks, plan=plan, usecols=again, dtype="str", na_values=[""])
+            texts = zip(*chain.from_iterable(pool.map(read, spans)), strict=True)
+            for at, parts in zip(again, texts, strict=True):
+                columns[at] = _text(parts)
+    # pandas pads short lines without a word, so the separators are counted.
+    surplus = sum(counts) - len(columns[0]) * (plan.width - 1)
+    if surplus and surplus != sum(_count_inside(column, plan.separator) for column in columns):
+        raise pd.errors.ParserError
     return columns
 
 
-def _read(piece: bytes, plan: Plan, **options: Any) -> pd.DataFrame:
+def _chunks(span: memoryview, plan: Plan, **options: Any) -> list[list[Column]]:
+    """Few enough rows at a time to stay in the processor's cache, unless the table is wide."""
     try:
-        frame: pd.DataFrame = pd.read_csv(
-            io.BytesIO(piece),
+        with pd.read_csv(
+            pa.BufferReader(span),
             sep=plan.separator,
             decimal=plan.decimal,
             header=None,
             skipinitialspace=True,
             keep_default_na=False,
             low_memory=False,
+            chunksize=max(_CHUNK_CELLS // plan.width, _LEAST_CHUNK_ROWS),
             **options,
-        )
+        ) as reader:
+            return [[column.values for _, column in chunk.items()] for chunk in reader]
     except pd.errors.EmptyDataError:
-        return pd.DataFrame()
-    return frame
+        return []
 
 
-def _parse_piece(piece: bytes, plan: Plan) -> list[Column]:
-    gaps: Any = ["", *plan.gap_spellings]
-    if plan.gap_spellings and plan.text:
-        gaps = {at: [""] if at in plan.text else gaps for at in range(plan.width)}
-    dtypes = {at: dtype for at, dtype in plan.text.items() if dtype}
-    frame = _read(piece, plan, dtype=dtypes or None, na_values=gaps)
-    columns = [column.values for _, column in frame.items()]
-    # pandas pads short lines without a word, so the separators are counted.
-    separators = np.count_nonzero(np.frombuffer(piece, np.uint8) == ord(plan.separator))
-    surplus = separators - len(frame) * (plan.width - 1)
-    if surplus > 0:
-        surplus -= _count_inside(columns, plan.separator)
-    if surplus or len(columns) not in (0, plan.width):
-        raise pd.errors.ParserError
-    return columns
+def _count(text: Any, character: str) -> int:
+    codes = np.frombuffer(text, np.uint8)
+    blocks = (codes[at : at + _CHUNK_CELLS] for at in range(0, len(codes), _CHUNK_CELLS))
+    return sum(int(np.count_nonzero(block == ord(character))) for block in blocks)
 
 
-def _count_inside(columns: Iterable[Column], separator: str) -> int:
-    texts = (pd.Series(column) for column in columns if _is_text(column))
-    return sum(int(t.str.count(re.escape(separator)).sum()) for t in texts if t.notna().any())
+def _count_inside(column: Column, separator: str) -> int:
+    if isinstance(column, np.ndarray):
+        return 0
+    if isinstance(column, pd.Categorical):
+        each = [level.count(separator) for level in column.categories.tolist()]
+        return int(np.array([*each, 0]).take(column.codes).sum()) if any(each) else 0
+    pieces = pa.chunked_array(pa.array(column)).chunks
+    return sum(_count(piece.buffers()[-1] or b"", separator) for piece in pieces)
 
 
-def _is_text(part: Column) -> bool:
-    if isinstance(part, pd.Categorical):
-        return part.categories.dtype == "str" or part.categories.empty
-    return not isinstance(part, np.ndarray)
+def _numbers(parts: Sequence[Column]) -> Column | None:
+    """One column from its chunks, or None if the parser did not find numbers throughout."""
+    exact = all(is_numeric(part) and part.dtype.kind != "u" for part in parts)
+    return np.concatenate(parts) if exact else None
 
 
-def _joined(parts: Sequence[Column], as_text: bool) -> Column | None:
-    """One column from its pieces, or None if the parser did not give what was planned."""
-    if not as_text:
-        exact = all(is_numeric(part) and part.dtype.kind != "u" for part in parts)
-        return np.concatenate(parts) if exact else None
-    if not all(map(_is_text, parts)):
+def _text(parts: Sequence[Column]) -> Column | None:
+    if any(isinstance(part, np.ndarray) for part in parts):
         return None
     if len(parts) == 1:
         return parts[0]
-    if isinstance(parts[0], pd.Categorical):
-        return union_categoricals([p.set_categories(p.categories.astype("str")) for p in parts])
-    return pd.concat([pd.Series(part) for part in parts], ignore_index=True).array
+    text = pa.chunked_array(
+        [chunk for p in parts for chunk in pa.chunked_array(pa.array(p)).chunks]
+    )
+    # Finding the distinct cells here, in a thread, spares the caller that wait.
+    start = text[:1000]
+    return categories_of(text) if 2 * len(start.unique()) < len(start) else pd.array(text, "str")

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import math
+import mmap
 import os
 import zipfile
 import zlib
@@ -17,9 +18,11 @@ from fselect_core.loading import limits
 from fselect_core.loading.notes import Notes, named, quoted
 from fselect_core.loading.options import ReadingError
 
+Content = bytes | mmap.mmap
 Format = Literal["text", "spreadsheet", "parquet", "arff", "frame"]
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_WORTH_MAPPING = 2**23
 _EXCERPT = 2**16
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
@@ -29,11 +32,13 @@ def name_of(source: Any) -> str:
     return Path(path).name if isinstance(path, str | os.PathLike) else "table"
 
 
-def read_bytes(source: Any) -> bytes:
+def read_bytes(source: Any) -> Content:
     if isinstance(source, str | os.PathLike):
         try:
-            limits.check_size(Path(source).expanduser().stat().st_size)
             with Path(source).expanduser().open("rb") as file:
+                limits.check_size(size := os.fstat(file.fileno()).st_size)
+                if size > _WORTH_MAPPING:
+                    return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
                 return read_bytes(file)
         except OSError as error:
             raise InputError(
@@ -52,13 +57,13 @@ def read_bytes(source: Any) -> bytes:
     return bytes(source)
 
 
-def unpack(data: bytes) -> tuple[bytes, Format]:
+def unpack(data: Content) -> tuple[Content, Format]:
     """The content of a gzip or zip file, never more than the limit, and its format."""
     try:
-        if data.startswith(b"\x1f\x8b"):
+        if data[:8].startswith(b"\x1f\x8b"):
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.MOST_BYTES + 1)
             limits.check_size(len(data), unpacked=True)
-        if data.startswith(b"PK\x03\x04"):
+        if data[:8].startswith(b"PK\x03\x04"):
             archive = zipfile.ZipFile(io.BytesIO(data))
             limits.check_size(sum(part.file_size for part in archive.infolist()), unpacked=True)
             if _WORKBOOK_PARTS.intersection(archive.namelist()):
@@ -68,9 +73,9 @@ def unpack(data: bytes) -> tuple[bytes, Format]:
         raise InputError(
             "The file is packed, but damaged, cut short or locked. Save or download it again."
         ) from None
-    if data.startswith((b"\xd0\xcf\x11\xe0", b"PK\x03\x04")):
+    if data[:8].startswith((b"\xd0\xcf\x11\xe0", b"PK\x03\x04")):
         return data, "spreadsheet"
-    return data, "parquet" if data.startswith(b"PAR1\x15") else "text"
+    return data, "parquet" if data[:8].startswith(b"PAR1\x15") else "text"
 
 
 def _only_file(archive: zipfile.ZipFile) -> str:
@@ -80,8 +85,8 @@ def _only_file(archive: zipfile.ZipFile) -> str:
     return names[0]
 
 
-def to_utf8(data: bytes, encoding: str | None, notes: Notes) -> tuple[bytes, str]:
-    """The text as UTF-8 with no byte-order mark, and the encoding that it had."""
+def to_utf8(data: Content, encoding: str | None, notes: Notes) -> tuple[Content, str]:
+    """The text as UTF-8, and the encoding that it had."""
     if encoding is None:
         # Tables are full of symbols, which the library's taste for prose would hold against UTF-8.
         matches = charset_normalizer.from_bytes(
@@ -101,16 +106,14 @@ def to_utf8(data: bytes, encoding: str | None, notes: Notes) -> tuple[bytes, str
             )
     try:
         encoding = codecs.lookup(encoding).name
-        return (data if encoding == "utf-8" else data.decode(encoding).encode()).removeprefix(
-            codecs.BOM_UTF8
-        ), encoding
+        return data if encoding == "utf-8" else str(data, encoding).encode(), encoding
     except LookupError:
         raise ReadingError(
             f"There is no encoding called {quoted(encoding)}. Try utf-8 or cp1252.", "encoding"
         ) from None
 
 
-def _excerpt(data: bytes) -> bytes:
+def _excerpt(data: Content) -> bytes:
     """The first stretch that is not plain ASCII: the rest says nothing about the encoding."""
     starts = range(0, len(data), _EXCERPT)
     start = next((at for at in starts if not data[at : at + _EXCERPT].isascii()), 0)

@@ -7,7 +7,18 @@ from collections.abc import Iterable, Mapping
 
 _YES_NO = [
     set(pair.split("/"))
-    for pair in "yes/no y/n true/false t/f on/off oui/non ja/nein si/no sí/no sim/não".split()
+    for pair in [
+        "yes/no",
+        "y/n",
+        "true/false",
+        "t/f",
+        "on/off",
+        "oui/non",
+        "ja/nein",
+        "si/no",
+        "sí/no",
+        "sim/não",
+    ]
 ]
 _SEXES = [{"m", "f"}, {"male", "female"}]
 _SCALES = [

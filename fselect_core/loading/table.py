@@ -91,21 +91,30 @@ def read_table(file: Any, *, name: str | None = None, **options: Any) -> Table:
 def sheets_of(data: bytes) -> list[str]:
     """The sheets of a spreadsheet; none for any other file."""
     content, form = source.unpack(data)
-    return formats.sheet_names(content) if form == "spreadsheet" else []
+    return formats.sheet_names(content[:]) if form == "spreadsheet" else []
 
 
-def _read_format(data: bytes, reading: Reading, notes: Notes) -> Raw:
+def first_lines(data: bytes, encoding: str | None = None, count: int = 12) -> list[str]:
+    """The start of a text file as it stands, to show beside the reading options."""
+    content, form = source.unpack(data)
+    if form != "text":
+        return []
+    text = source.to_utf8(content, encoding, Notes())[0][: 2**20]
+    return [line.decode("utf-8-sig", "replace") for line in text.splitlines()[:count]]
+
+
+def _read_format(data: source.Content, reading: Reading, notes: Notes) -> Raw:
     data, form = source.unpack(data)
     if form != "text":
         reader = formats.read_spreadsheet if form == "spreadsheet" else formats.read_parquet
-        raw = reader(data, reading, notes)
+        raw = reader(data[:], reading, notes)
         raw.found["format"] = form
         return raw
     try:
         text, encoding = source.to_utf8(data, reading.encoding, notes)
         text = _without_padding(text, notes)
-        if formats.is_arff(text):
-            raw = formats.read_arff(text, reading, notes)
+        if formats.is_arff(text[: 2**20]):
+            raw = formats.read_arff(text[:], reading, notes)
             raw.found.update(format="arff", encoding=encoding)
         else:
             dialect = Dialect.of(text, reading.separator)
@@ -120,7 +129,7 @@ def _read_format(data: bytes, reading: Reading, notes: Notes) -> Raw:
     return raw
 
 
-def _without_padding(text: bytes, notes: Notes) -> bytes:
+def _without_padding(text: source.Content, notes: Notes) -> source.Content:
     """Some exports pad cells with NUL. Other control characters mean that this is no text."""
     start = text[:4096]
     binary = sum(0 < byte < 9 for byte in start) > len(start) / 100
@@ -128,10 +137,10 @@ def _without_padding(text: bytes, notes: Notes) -> bytes:
         raise InputError(
             "The file is not a table in a known format. Save it as CSV, Excel, Parquet or ARFF."
         )
-    if b"\0" not in text:
+    if b"\0" not in text[: 2**20]:
         return text
     notes.add("NUL characters were removed.")
-    return text.replace(b"\0", b"")
+    return text[:].replace(b"\0", b"")
 
 
 def _hash_columns(columns: Mapping[str, Column]) -> str:
