@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC, LinearSVR
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from fselect_core.learners.id3 import ID3
 from fselect_core.learners.linear import Discriminant, LeastSquares, LeastSquaresClassifier
 from fselect_core.learners.logistic import Logistic
 from fselect_core.learners.naive_bayes import NaiveBayes
@@ -117,6 +118,14 @@ LEARNERS = Catalogue(
         DecisionTreeClassifier,
         DecisionTreeRegressor,
         geometric=False,
+    ),
+    _declare(
+        "id3",
+        "ID3 tree",
+        "A tree with one branch for each level, grown by information gain and never pruned.",
+        ID3,
+        geometric=False,
+        raw=True,
     ),
     _declare(
         "forest",

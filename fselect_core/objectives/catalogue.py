@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fselect_core.arrays import Ints
-from fselect_core.methods import BOTH_TASKS, Catalogue, Method
+from fselect_core.methods import BOTH_TASKS, CLASSES_ONLY, Catalogue, Method
 from fselect_core.objectives.base import Objective
+from fselect_core.objectives.margin import HardMargin
 from fselect_core.problem import Problem
 
 
@@ -27,5 +28,12 @@ OBJECTIVES = Catalogue(
         "The learner's score",
         "Train the learner on each subset and score it on held-out rows.",
         BOTH_TASKS,
+    ),
+    ObjectiveMethod(
+        "hard_margin",
+        "Hard margin",
+        "The width of the straight gap between the classes; 0 if no plane separates them.",
+        CLASSES_ONLY,
+        HardMargin,
     ),
 )
