@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from fselect_core.preparation import Preparation as Preparation
     from fselect_core.progress import Progress as Progress
     from fselect_core.selection import SearchSelector as SearchSelector
+    from fselect_core.splits import Resampling as Resampling
 
 # Imported on first use, so that the command starts without waiting for scikit-learn.
 _HOMES = {
     "Cancelled": "errors",
     "InputError": "errors",
     "Progress": "progress",
+    "Resampling": "splits",
     "Dataset": "loading",
     "load": "loading",
     "Preparation": "preparation",

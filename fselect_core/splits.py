@@ -103,7 +103,7 @@ def make_splits(problem: Problem, cv: Any = 5, seed: int = 0) -> Splits:
 def _is_tiny(target: Target, rows: Ints) -> bool:
     held_out = target.take(rows)
     if target.n_classes:
-        return np.count_nonzero(held_out.counts()) < np.count_nonzero(target.counts())
+        return bool(np.count_nonzero(held_out.counts()) < np.count_nonzero(target.counts()))
     return len(rows) < _FEWEST_ROWS_TO_SCORE_ALONE or np.ptp(held_out.values) == 0
 
 

@@ -57,8 +57,8 @@ class Table:
             frame = pd.DataFrame(X).infer_objects()
             plain = np.array([dtype.kind in "iuf" for dtype in frame.dtypes]) & (kinds == NUMBER)
             values = _plain_numbers(frame, plain)
-            for index in np.flatnonzero(~plain):
-                column = frame.iloc[:, index]
+            for index in np.flatnonzero(~plain).tolist():
+                column = frame.iloc[:, int(index)]
                 if like is None:
                     kinds[index], levels[index] = _describe(column)
                 values[:, index] = _encode(column, kinds[index], levels[index])
@@ -117,7 +117,8 @@ def names_of(X: Any) -> NDArray[np.object_]:
 
 def shuffled_by_name(names: NDArray[np.object_], seed: int = 0) -> Ints:
     """An order of the columns that depends on their names and the seed, not on their places."""
-    keys = b"".join(blake2b(f"{seed}:{name}".encode(), digest_size=8).digest() for name in names)
+    texts = (f"{seed}:{name}".encode(errors="replace") for name in names)
+    keys = b"".join(blake2b(text, digest_size=8).digest() for text in texts)
     return np.argsort(np.frombuffer(keys, dtype="<u8"), kind="stable")
 
 
@@ -190,7 +191,7 @@ def _encode(column: "pd.Series[Any]", kind: int, levels: "pd.Index[Any]") -> Flo
         if kind == DATE:
             column = pd.to_datetime(column, format="ISO8601").dt.tz_localize(None) - pd.Timestamp(0)
         if column.dtype.kind == "m":
-            column = column / pd.Timedelta(days=1)
+            column = column.dt.total_seconds() / 86_400
         return pd.to_numeric(column).to_numpy(dtype=float, na_value=np.nan)
     except (TypeError, ValueError):
         held = "dates" if kind == DATE else "numbers"

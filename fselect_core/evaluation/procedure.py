@@ -1,6 +1,7 @@
 """Everything that learns, from raw training rows to predictions, as one repeatable procedure."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -49,7 +50,8 @@ class Choice:
 
     def applied_to(self, problem: Problem) -> Problem:
         if self.transformers is not None:
-            problem = _holding(problem, self.transformers.transform(problem.raw), self.schema)
+            built = self.transformers.transform(problem.raw)
+            problem = _holding(problem, built, self.transformers, self.schema)
         return problem.select(self.columns)
 
     def predict(self, train: Problem, test: Problem, metric: Metric) -> Predictions:
@@ -71,7 +73,7 @@ class Procedure:
         if isinstance(self.selector, Pipeline) and len(self.selector) > 1:
             transformers = clone(self.selector[:-1])
             built = _fit_transformers(transformers, problem)
-            problem = _holding(problem, built, None)
+            problem = _holding(problem, built, transformers, None)
         if isinstance(last, Selector):
             if last.preparation is None and "preparation" in last.get_params(deep=False):
                 last.set_params(preparation=self.preparation)
@@ -107,7 +109,10 @@ def _fit_transformers(transformers: Pipeline, problem: Problem) -> Any:
     return transformers.fit_transform(problem.raw, y, **context)
 
 
-def _holding(problem: Problem, X: Any, like: Table | None) -> Problem:
-    return replace(
-        problem, table=Table.of(X, like), frame=X if isinstance(X, pd.DataFrame) else None
-    )
+def _holding(problem: Problem, X: Any, transformers: Any, like: Table | None) -> Problem:
+    """The problem with the transformers' output for its columns, under their names if known."""
+    if isinstance(X, np.ndarray):
+        with suppress(AttributeError, ValueError):
+            X = pd.DataFrame(X, columns=transformers.get_feature_names_out())
+    frame = X if isinstance(X, pd.DataFrame) else None
+    return replace(problem, table=Table.of(X, like), frame=frame)

@@ -29,7 +29,7 @@ def constant_prediction(y: Any, class_weight: str | None, n_classes: int, rows: 
     return Predictions(np.repeat(shares[None, :, None], rows, axis=2), "probability")
 
 
-class Model(BaseEstimator):  # type: ignore[misc]
+class Model(BaseEstimator):
     """`learn` and `predictions` skip validation: they take clean floats and class codes."""
 
     class_weight: str | None = None
@@ -45,7 +45,7 @@ class Model(BaseEstimator):  # type: ignore[misc]
         return np.asarray(validate_data(self, X, reset=False, dtype=np.float64))
 
 
-class Regressor(RegressorMixin, Model):  # type: ignore[misc]
+class Regressor(RegressorMixin, Model):
     def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         self.learn(X, y.astype(float))
@@ -55,7 +55,7 @@ class Regressor(RegressorMixin, Model):  # type: ignore[misc]
         return np.asarray(self.predictions(self._checked(X)).numbers[0])
 
 
-class Classifier(ClassifierMixin, Model):  # type: ignore[misc]
+class Classifier(ClassifierMixin, Model):
     def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(y)

@@ -30,9 +30,8 @@ def fit_and_predict(learner: Any, train: Problem, test: Problem, metric: Metric)
     if preparer is None:
         seen, unseen = train.raw, test.raw
     else:
-        preparer = clone(preparer).set_output(transform="default")
-        seen = preparer.fit_transform(train.table, train.target)
-        unseen = preparer.transform(test.table)
+        preparer = clone(preparer)
+        seen, unseen = preparer.learn(train.table, train.target), preparer.apply(test.table)
     return refit(clone(model), seen, train.target, unseen, metric)
 
 

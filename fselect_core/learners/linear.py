@@ -52,7 +52,7 @@ def _standardised(X: Floats, shares: Floats) -> tuple[Floats, Floats, Floats]:
     shifted = X - X[0]  # so that a constant column is exactly zero
     mean = shares @ shifted
     shifted -= mean
-    scale = np.sqrt(shares @ np.square(shifted))
+    scale = np.sqrt(shares @ (shifted * shifted))
     scale[scale == 0] = np.inf
     shifted /= scale
     return shifted, X[0] + mean, scale
@@ -60,6 +60,10 @@ def _standardised(X: Floats, shares: Floats) -> tuple[Floats, Floats, Floats]:
 
 class LinearModel(Model):
     form: Form = "log_odds"
+
+    @property
+    def scale_free(self) -> bool:
+        return not getattr(self, "alpha", 0)
 
     def system(self, X: Floats, y: Any) -> LinearSystem:
         raise NotImplementedError

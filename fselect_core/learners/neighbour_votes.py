@@ -1,8 +1,9 @@
 """The compiled search for nearest rows, for many subsets of the columns at once.
 
 Sorting distances costs far more than computing them. So the training rows are stacked in
-layers, and element-wise minima, which the processor takes many at a time, reduce them to a few
-lanes. The k-th smallest lane bounds the k-th distance, and only lanes within it are opened.
+layers, and element-wise minima, which the processor takes many at a time, reduce each place in
+the stack, and then each lane of places, to one number. The k-th smallest lane bounds the k-th
+distance, and only the lanes and places within that bound are opened.
 """
 
 import numpy as np
@@ -11,81 +12,118 @@ from numba import njit
 from fselect_core.arrays import Floats, Ints
 
 LAYERS = 8
-_ROWS_AT_ONCE = 16
+_ROWS_AT_ONCE = 4
 _TIE, _TIE_AT_ZERO = 1e-9, 1e-26  # squared distances this close are equal
 _CANCELLATION = 1e-5
 
-
-@njit(nogil=True, cache=True)
-def _lanes_for(k: int) -> int:
-    return 16 * (1 + k // 8)
+_inlined = njit(nogil=True, cache=True, inline="always")
+_index = np.uintp  # unsigned, or every access would check for a negative index
 
 
 def stacked(X: Floats, k: int) -> Floats:
-    """The training rows as (columns, layers, width), padded with zeros."""
-    round_to = LAYERS * _lanes_for(k)
-    padded = np.zeros((X.shape[1], -(-len(X) // round_to) * round_to))
+    """The training rows as (columns, layers, places), padded with zeros."""
+    n_lanes = max(-(-len(X) // LAYERS**2), k + 3)
+    padded = np.zeros((X.shape[1], n_lanes * LAYERS**2))
     padded[:, : len(X)] = X.T
     return padded.reshape(X.shape[1], LAYERS, -1)
 
 
-@njit(nogil=True, cache=True, inline="always")
-def _add(
-    into: Floats, i: int, to: Floats, j: int, train: Floats, c: int, x: float, sign: float
-) -> None:
+@_inlined
+def _add(sums: Floats, at: int, train: Floats, column: int, x: float, sign: float) -> None:
     for layer in range(LAYERS):
         for place in range(train.shape[2]):
-            gap = train[c, layer, place] - x
-            into[i, layer, place] = to[j, layer, place] + sign * gap * gap
+            gap = train[column, layer, place] - x
+            sums[at, layer, place] += sign * gap * gap
 
 
-@njit(nogil=True, cache=True, inline="always")
-def _kth_nearest(
-    distances: Floats, k: int, minima: Floats, lanes: Floats, near: Floats, rows: Ints, top: Floats
-) -> tuple[float, int]:
-    """The k-th distance. Fills `near` and `rows` with a few rows, those within it among them."""
-    width, n_lanes = len(minima), len(lanes)
-    for place in range(width):
-        least = distances[0, 0, place]
-        for layer in range(1, LAYERS):
-            other = distances[0, layer, place]
-            least = other if other < least else least
-        minima[place] = least
-    for lane in range(n_lanes):
-        lanes[lane] = minima[lane]
-    for start in range(n_lanes, width, n_lanes):
-        for lane in range(n_lanes):
-            other = minima[np.uintp(start + lane)]
-            lanes[lane] = other if other < lanes[lane] else lanes[lane]
-    bound = _kth_smallest(lanes, n_lanes, k, top) * (1 + _TIE) + _TIE_AT_ZERO
-
-    # Written always and kept by counting, as these comparisons cannot be predicted.
-    last, opened, found = np.uintp(len(rows) - 1), np.uintp(0), np.uintp(0)
-    for place in range(width):
-        rows[last - opened] = place
-        opened += np.uintp(minima[place] <= bound)
-    for index in range(opened):
-        place = rows[last - np.uintp(index)]
-        for layer in range(LAYERS):
-            near[found], rows[found] = distances[0, layer, np.uintp(place)], layer * width + place
-            found += np.uintp(distances[0, layer, np.uintp(place)] <= bound)
-    return _kth_smallest(near, np.intp(found), k, top), np.intp(found)
+@_inlined
+def _copy(sums: Floats, source: int, to: int) -> None:
+    for layer in range(LAYERS):
+        for place in range(sums.shape[2]):
+            sums[to, layer, place] = sums[source, layer, place]
 
 
-@njit(nogil=True, cache=True, inline="always")
+@_inlined
+def _ordered(a: float, b: float) -> tuple[float, float]:
+    return (a if a < b else b), (a if a > b else b)
+
+
+@_inlined
 def _kth_smallest(values: Floats, count: int, k: int, top: Floats) -> float:
+    if k == 5:  # the usual k, held in registers
+        a = b = c = d = e = np.inf
+        for index in range(count):
+            a, rest = _ordered(a, values[index])
+            b, rest = _ordered(b, rest)
+            c, rest = _ordered(c, rest)
+            d, rest = _ordered(d, rest)
+            e, rest = _ordered(e, rest)
+        return e
     for rank in range(k):
         top[rank] = np.inf
     for index in range(count):
-        value = values[index]
+        rest = values[index]
         for rank in range(k):
-            held = top[rank]
-            top[rank] = value if value < held else held
-            value = value if value > held else held
-    return top[k - 1]  # type: ignore[no-any-return]
+            top[rank], rest = _ordered(top[rank], rest)
+    return float(top[k - 1])
 
 
-@njit(nogil=True, cache=True)
+@njit(nogil=True, cache=True, fastmath={"contract"}, error_model="numpy", _nrt=False)
+def _nearest(
+    sums: Floats,
+    at: int,
+    train: Floats,
+    column: int,
+    x: float,
+    sign: float,
+    k: int,
+    minima: Floats,
+    lanes: Floats,
+    top: Floats,
+    near: Floats,
+    rows: Ints,
+    opened: Ints,
+) -> tuple[float, int]:
+    """The k-th smallest of `sums[at]` with one more column's term, and a count of rows.
+
+    That many of `near` and `rows` are filled; all rows within the k-th distance are among them.
+    """
+    n_places, n_lanes = len(minima), len(lanes)
+    for place in range(n_places):
+        least = np.inf
+        for layer in range(LAYERS):
+            gap = train[column, layer, place] - x
+            least = _ordered(sums[at, layer, place] + sign * gap * gap, least)[0]
+        minima[place] = least
+    for lane in range(n_lanes):
+        least = np.inf
+        for layer in range(LAYERS):
+            least = _ordered(minima[_index(layer * n_lanes + lane)], least)[0]
+        lanes[lane] = least
+    bound = _kth_smallest(lanes, n_lanes, k, top)
+    bound += abs(bound) * 2 * _TIE + _TIE_AT_ZERO
+
+    # Each is written, and kept by counting, as these comparisons cannot be predicted.
+    n_open_lanes = n_open_places = found = _index(0)
+    for lane in range(n_lanes):
+        rows[n_open_lanes] = lane
+        n_open_lanes += _index(lanes[lane] <= bound)
+    for index in range(n_open_lanes):
+        lane = rows[index]
+        for layer in range(LAYERS):
+            opened[n_open_places] = layer * n_lanes + lane
+            n_open_places += _index(minima[_index(layer * n_lanes + lane)] <= bound)
+    for index in range(n_open_places):
+        spot = _index(opened[index])
+        for layer in range(LAYERS):
+            gap = train[column, layer, spot] - x
+            distance = sums[at, layer, spot] + sign * gap * gap
+            near[found], rows[found] = distance, layer * n_places + opened[index]
+            found += _index(distance <= bound)
+    return _kth_smallest(near, np.intp(found), k, top), np.intp(found)
+
+
+@njit(nogil=True, cache=True, error_model="numpy")
 def tally(
     train: Floats,
     test: Floats,
@@ -98,41 +136,46 @@ def tally(
     totals: Floats,
 ) -> None:
     """Add the `votes` of each test row's neighbours to `totals[block, plane, row]`."""
-    width = train.shape[2]
-    start = np.zeros((1, LAYERS, width))
-    start.reshape(-1)[len(votes) :] = np.inf
-    shared, farthest = np.empty((_ROWS_AT_ONCE, LAYERS, width)), np.zeros(_ROWS_AT_ONCE)
-    distances = np.empty((1, LAYERS, width))
-    minima, lanes, top = np.empty(width), np.empty(_lanes_for(k)), np.empty(k)
-    near, rows = np.empty(LAYERS * width + 1), np.empty((LAYERS + 1) * width + 2, np.intp)
-    sign = 1.0 if adding else -1.0
+    n_places, n_train, width = train.shape[2], len(votes), blocks.shape[1]
+    empty, scratch = _ROWS_AT_ONCE, _ROWS_AT_ONCE + 1
+    sums, farthest = np.zeros((scratch + 1, LAYERS, n_places)), np.zeros(_ROWS_AT_ONCE)
+    sums[empty].reshape(-1)[n_train:] = np.inf
+    minima, lanes, top = np.empty(n_places), np.empty(n_places // LAYERS), np.empty(k)
+    near, rows = np.empty(LAYERS * n_places + 1), np.empty(LAYERS * n_places + 1, np.intp)
+    opened, sign = np.empty(n_places + 1, np.intp), 1.0 if adding else -1.0
 
     for first in range(0, len(test), _ROWS_AT_ONCE):
         count = min(_ROWS_AT_ONCE, len(test) - first)
         for i in range(count):
-            _add(shared, i, start, 0, train, 0, 0.0, 0.0)
+            _copy(sums, empty, i)
         for column in base:
             for i in range(count):
-                _add(shared, i, shared, i, train, column, test[first + i, column], 1.0)
-        if not adding:
-            for i in range(count):
-                farthest[i] = shared[i].reshape(-1)[: len(votes)].max()
+                _add(sums, i, train, column, test[first + i, column], 1.0)
+        for i in range(0 if adding else count):
+            farthest[i] = sums[i].reshape(-1)[:n_train].max()
 
         for model in range(len(blocks)):
+            last, weight = (blocks[model, 0], sign) if width else (0, 0.0)
             for i in range(count):
-                row = first + i
-                column, weight = (blocks[model, 0], sign) if blocks.shape[1] else (0, 0.0)
-                _add(distances, 0, shared, i, train, column, test[row, column], weight)
-                for slot in range(1, blocks.shape[1]):
-                    column = blocks[model, slot]
-                    _add(distances, 0, distances, 0, train, column, test[row, column], sign)
-                kth, found = _kth_nearest(distances, k, minima, lanes, near, rows, top)
+                row, at = first + i, i
+                if width > 1:
+                    at = scratch
+                    _copy(sums, i, at)
+                for slot in range(1, width):
+                    _add(sums, at, train, blocks[model, slot], test[row, blocks[model, slot]], sign)
+                kth, found = _nearest(
+                    sums, at, train, last, test[row, last], weight,
+                    k, minima, lanes, top, near, rows, opened,
+                )  # fmt: skip
                 if kth < _CANCELLATION * farthest[i]:  # subtracting lost digits: add up afresh
-                    _add(distances, 0, start, 0, train, 0, 0.0, 0.0)
+                    _copy(sums, empty, scratch)
                     for column in base:
                         if column not in blocks[model]:
-                            _add(distances, 0, distances, 0, train, column, test[row, column], 1.0)
-                    kth, found = _kth_nearest(distances, k, minima, lanes, near, rows, top)
+                            _add(sums, scratch, train, column, test[row, column], 1.0)
+                    kth, found = _nearest(
+                        sums, scratch, train, last, 0.0, 0.0,
+                        k, minima, lanes, top, near, rows, opened,
+                    )  # fmt: skip
 
                 margin = kth * _TIE + _TIE_AT_ZERO
                 nearer = within = 0
@@ -141,6 +184,7 @@ def tally(
                     within += near[index] <= kth + margin
                 share = (k - nearer) / max(within - nearer, 1)
                 for index in range(found):
-                    if near[index] <= kth + margin and rows[index] < len(votes):
-                        part = 1.0 if near[index] < kth - margin else share
-                        totals[model, planes[rows[index]], row] += part * votes[rows[index]]
+                    part = 1.0 if near[index] < kth - margin else share
+                    part = part if near[index] <= kth + margin else 0.0
+                    voter = _index(min(rows[index], n_train - 1))
+                    totals[model, _index(planes[voter]), row] += part * votes[voter]

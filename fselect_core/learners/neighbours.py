@@ -38,7 +38,7 @@ class Neighbours(Model):
 
         totals = np.zeros((len(blocks), self.planes_.max() + 1, len(X)))
         # Fresh, writable arrays of one layout, or numba would compile once for each.
-        X, train = (np.require(x, requirements="CW") for x in (X, self.train_))
+        X, train = (np.require(x, requirements=["C", "W"]) for x in (X, self.train_))
         base, blocks, planes = (np.array(x, order="C") for x in (base, blocks, self.planes_))
         tally(train, X, base, blocks, adding, self.k_, planes, np.array(self.votes_), totals)
         if self.form == "probability":

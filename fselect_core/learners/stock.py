@@ -8,7 +8,7 @@ from sklearn.neural_network import MLPClassifier
 from fselect_core.learners.base import row_weights
 
 
-class BalancedNetwork(MLPClassifier):  # type: ignore[misc]
+class BalancedNetwork(MLPClassifier):
     """A network for which every class counts the same."""
 
     def fit(self, X: Any, y: Any) -> Any:

@@ -15,7 +15,7 @@ def positive_class(truth: Target) -> int:
 
 
 def equal_class_weights(truth: Target, weights: Floats) -> Floats:
-    return weights / np.bincount(truth.values, weights)[truth.values]
+    return np.asarray(weights / np.bincount(truth.values, weights)[truth.values])
 
 
 def _mean(values: np.ndarray, weights: Floats) -> Floats:

@@ -14,7 +14,7 @@ from fselect_core.predictions import Predictions
 from fselect_core.targets import Target
 
 
-class _Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+class _Regressor(RegressorMixin, BaseEstimator):
     def __init__(self, predicted: Predictions, model: int, classes: NDArray[Any]) -> None:
         self.predicted, self.model, self.classes = predicted, model, classes
 
@@ -22,7 +22,7 @@ class _Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return self.predicted.numbers[self.model]
 
 
-class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class _Classifier(ClassifierMixin, BaseEstimator):
     def __init__(self, predicted: Predictions, model: int, classes: NDArray[Any]) -> None:
         self.predicted, self.model, self.classes_ = predicted, model, classes
 

@@ -14,6 +14,7 @@ from fselect_core.metrics import Metric
 from fselect_core.objectives.base import STAY, Objective, Subset, moved
 from fselect_core.objectives.fast import Evaluator, has_evaluator, make_evaluator
 from fselect_core.predictions import Predictions, join_models
+from fselect_core.preparation import Preparer
 from fselect_core.problem import Problem
 from fselect_core.splits import Fold
 
@@ -64,11 +65,13 @@ class PreparedFold:
         self, owner: Objective, problem: Problem, fold: Fold, learner: Any, metric: Metric
     ) -> None:
         self.owner, self.metric = owner, metric
-        preparer, model = parts_of(learner)
-        preparer, self.model = clone(preparer).set_output(transform="default"), clone(model)
+        preparer, model = learner
+        preparer, self.model = Preparer(preparer.preparation, preparer.standardise), clone(model)
+        if getattr(model, "scale_free", False):
+            preparer.standardise = False  # it would only repeat the model's own first step
         self.target, self.n_test = problem.target.take(fold.train), len(fold.test)
-        train = preparer.fit_transform(problem.table.take(fold.train), self.target)
-        test = preparer.transform(problem.table.take(fold.test))
+        train = preparer.learn(problem.table.take(fold.train), self.target)
+        test = preparer.apply(problem.table.take(fold.test))
 
         units = owner.unit_of_column[preparer.owners_]
         self.by_unit = np.argsort(units, kind="stable")
@@ -81,7 +84,7 @@ class PreparedFold:
             self.classes, y = np.unique(y, return_inverse=True)
         self.evaluator: Evaluator = self._refit
         if has_evaluator(model) and len(self.classes) != 1:
-            self.fast = make_evaluator(model, train, y, test)
+            self.fast = make_evaluator(self.model, train, y, test)
             self.evaluator = self._evaluate
         else:
             self.train, self.test = np.asfortranarray(train), test

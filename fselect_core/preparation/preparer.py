@@ -42,7 +42,7 @@ def _joined(blocks: list[_Block]) -> _Block:
     return _Block(*(np.concatenate(parts, axis=-1) for parts in zip(*filled, strict=True)))
 
 
-class Preparer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class Preparer(TransformerMixin, BaseEstimator):
     """Turns numbers, categories, dates and gaps into a complete matrix.
 
     `owners_` gives the input column behind each output column. Named columns come out in an
@@ -59,7 +59,14 @@ class Preparer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
-        table = Table.of(X)
+        return np.array(self.learn(Table.of(X), y))
+
+    def transform(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return np.array(self.apply(Table.of(X, like=self.schema_)))
+
+    def learn(self, table: Table, y: Any) -> Floats:
+        """`fit_transform` without conversions. The result may share the table's memory."""
         self.schema_ = table.take(np.arange(0))
         self.n_features_in_ = table.shape[1]
         if table.named:
@@ -69,13 +76,13 @@ class Preparer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         places = prepared.owners
         if table.named:
             places = np.argsort(shuffled_by_name(table.names))[places]
-        self.order_ = np.argsort(places, kind="stable")
+        in_order = (places[1:] >= places[:-1]).all()
+        self.order_ = slice(None) if in_order else np.argsort(places, kind="stable")
         values, self.owners_, self.suffixes_ = prepared.where(self.order_)
         return values
 
-    def transform(self, X: Any) -> Floats:
-        check_is_fitted(self)
-        return self._prepare(Table.of(X, like=self.schema_), None).values[:, self.order_]
+    def apply(self, table: Table) -> Floats:
+        return self._prepare(table, None).values[:, self.order_]
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         check_is_fitted(self)

@@ -19,7 +19,7 @@ from fselect_core.arrays import Floats, Ints
 from fselect_core.preparation.choices import Preparation
 from fselect_core.preparation.discretise import mdl_cuts
 
-DATE_PARTS = ("year", "month", "day", "dayofweek", "hour")
+DATE_PARTS = ("year", "month", "day", "day_of_week", "hour")
 GAP_LEVEL = -2.0
 _MODEL_PREDICTORS = 20
 
@@ -63,14 +63,14 @@ class Fill:
             self.fills[asked] = np.fmin(np.fmax(fills, low), high)
         self.model = None
         if method == "model" and gaps.any() and values.shape[1] > 1:
-            self.model = _regression_imputer().fit(values)
+            self.model = _regression_imputer().fit(values.copy())
 
     def __call__(self, values: Floats) -> Floats:
         gaps = np.isnan(values)
         if not gaps.any():
             return values
         if self.model is not None:
-            return np.asarray(self.model.transform(values))
+            return np.asarray(self.model.transform(values.copy()))
         return np.where(gaps, self.fills, values)
 
 
@@ -101,7 +101,7 @@ class Bins:
 
     def __call__(self, values: Floats) -> Floats:
         pairs = zip(self.cuts, values.T, strict=True)
-        return np.column_stack([np.searchsorted(*pair, side="right") for pair in pairs]) * 1.0
+        return np.array([np.searchsorted(*pair, side="right") for pair in pairs], dtype=float).T
 
 
 class Levels:

@@ -96,7 +96,7 @@ class Judge:
 
     def alone(self, subset: Subset) -> Candidate | None:
         batch = self(subset, np.array([STAY]))
-        return batch and batch.best()
+        return batch.best() if batch else None
 
     def is_perfect(self, candidate: Candidate) -> bool:
         unpenalised = not self.tree_penalty and self.penalty >= 0

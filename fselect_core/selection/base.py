@@ -21,7 +21,7 @@ from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback
 
 
-class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
+class Selector(SelectorMixin, BaseEstimator):
     """A subclass supplies `choose`. After `fit`, `selected_` lists names, most useful first."""
 
     learner: Any = None
@@ -51,7 +51,7 @@ class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.chosen_ = np.asarray(self.choose(problem, progress), dtype=np.intp)
         self.selected_: list[Hashable] = table.names[self.chosen_].tolist()
         self.n_features_in_ = table.shape[1]
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if table.named and all(isinstance(name, str) for name in table.names):
             self.feature_names_in_ = table.names
         return self

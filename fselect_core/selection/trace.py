@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fselect_core.arrays import Floats, Ints
-from fselect_core.objectives import STAY, Subset, moved
+from fselect_core.objectives import Subset, moved
 from fselect_core.searches import Batch, Candidate
 from fselect_core.selection.units import Units
 
@@ -57,7 +57,7 @@ class Trace:
             found = batch.found
             parts.append(
                 part.assign(
-                    parent=[self.units.names_in(batch.base)] * len(part),
+                    parent=pd.Series([self.units.names_in(batch.base)] * len(part)),
                     size=batch.sizes,
                     score=found.scores,
                     spread=_spread(found.fold_scores),
@@ -82,11 +82,11 @@ class Trace:
         place = dict.fromkeys(sorted(subset), (0, -np.inf, 0.0))
         for batch in (b for batches in self.batches[: step + 2] for b in batches):
             if batch.base >= subset:
-                for index in np.flatnonzero(np.isin(batch.moves, list(subset - {STAY}))):
+                for index in np.flatnonzero(np.isin(batch.moves, list(subset))):
                     place[batch.moves[index]] = (0, batch.merits[index], -batch.found.losses[index])
         before = self.start
-        for index, taken in enumerate(self.steps[: step + 1], start=1):
-            place |= dict.fromkeys((taken.subset - before) & subset, (index, 0.0, 0.0))
+        for arrival, taken in enumerate(self.steps[: step + 1], start=1):
+            place |= dict.fromkeys((taken.subset - before) & subset, (arrival, 0.0, 0.0))
             before = taken.subset
         ranked = sorted(place, key=place.__getitem__)
-        return self.units.usable[np.concatenate([self.units.members[unit] for unit in ranked])]
+        return self.units.usable.take(np.concatenate([self.units.members[unit] for unit in ranked]))

@@ -22,7 +22,7 @@ class Units:
 
     usable: Ints
     names: NDArray[np.object_]
-    members: list[Ints]
+    members: Sequence[Ints]
     locked: Subset
 
     @classmethod

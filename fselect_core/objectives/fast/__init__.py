@@ -7,8 +7,6 @@ and `blocks`, one row of columns for each model, which are all added to or all d
 from collections.abc import Callable
 from typing import Any
 
-from sklearn.base import clone
-
 from fselect_core.arrays import Floats, Ints
 from fselect_core.learners.linear import LinearModel
 from fselect_core.learners.logistic import Logistic
@@ -34,6 +32,6 @@ def has_evaluator(model: Any) -> bool:
 
 
 def make_evaluator(model: Any, train: Floats, y: Any, test: Floats) -> Evaluator:
-    """`y` holds numbers, or class codes from 0 with none skipped."""
+    """It takes the model over. `y` holds numbers, or class codes from 0 with none skipped."""
     build = next(build for kind, build in _EVALUATORS.items() if isinstance(model, kind))
-    return build(clone(model), train, y, test)
+    return build(model, train, y, test)
