@@ -13,7 +13,11 @@ if TYPE_CHECKING:
     from fselect_core.loading import load as load
     from fselect_core.preparation import Preparation as Preparation
     from fselect_core.progress import Progress as Progress
+    from fselect_core.selection import EliminationSelector as EliminationSelector
+    from fselect_core.selection import LassoSelector as LassoSelector
     from fselect_core.selection import SearchSelector as SearchSelector
+    from fselect_core.selection import TreeSelector as TreeSelector
+    from fselect_core.selection import separating_subsets as separating_subsets
     from fselect_core.splits import Resampling as Resampling
 
 # Imported on first use, so that the command starts without waiting for scikit-learn.
@@ -29,6 +33,10 @@ _HOMES = {
     "SearchSelector": "selection",
     "Evaluation": "evaluation",
     "evaluate": "evaluation",
+    "EliminationSelector": "selection",
+    "LassoSelector": "selection",
+    "TreeSelector": "selection",
+    "separating_subsets": "selection",
 }
 
 

@@ -59,8 +59,8 @@ class HardMargin(Objective):
 
     def __init__(self, problem: Problem, units: Sequence[Ints]) -> None:
         super().__init__(units)
-        self.preparer = Preparer().set_output(transform="default")
-        X, y = self.preparer.fit_transform(problem.table), problem.target.values
+        self.preparer = Preparer()
+        X, y = self.preparer.learn(problem.table, problem.target), problem.target.values
         self.prepared: list[list[int]] = [[] for _ in units]
         for column, unit in enumerate(self.unit_of_column[self.preparer.owners_].tolist()):
             self.prepared[unit].append(column)
