@@ -15,8 +15,10 @@ if TYPE_CHECKING:
     from fselect_core.progress import Progress as Progress
     from fselect_core.selection import EliminationSelector as EliminationSelector
     from fselect_core.selection import LassoSelector as LassoSelector
+    from fselect_core.selection import RankSelector as RankSelector
     from fselect_core.selection import SearchSelector as SearchSelector
     from fselect_core.selection import TreeSelector as TreeSelector
+    from fselect_core.selection import rank as rank
     from fselect_core.selection import separating_subsets as separating_subsets
     from fselect_core.splits import Resampling as Resampling
 
@@ -30,6 +32,8 @@ _HOMES = {
     "load": "loading",
     "Preparation": "preparation",
     "make_learner": "learners",
+    "rank": "selection",
+    "RankSelector": "selection",
     "SearchSelector": "selection",
     "Evaluation": "evaluation",
     "evaluate": "evaluation",

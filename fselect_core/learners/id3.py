@@ -50,12 +50,12 @@ class MultiwayTree:
         return range(first, first + count)
 
 
-class ID3(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class ID3(ClassifierMixin, BaseEstimator):
     """Splits on the largest information gain, even if that is zero, until the leaves are pure.
 
     Numbers, dates and ordered categories split at a threshold, and gaps get their own branch.
     A row with no branch to follow gets the class shares of the node where it stands. Tied columns
-    go by a seeded hash of their names; tied classes, by the nearest node above that has a favourite.
+    go by a seeded hash of their names; tied classes, by the nearest node above with a favourite.
     """
 
     def __init__(

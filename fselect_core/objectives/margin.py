@@ -20,7 +20,7 @@ _RIDGE = 1e-8
 class Separation:
     """The widest plane between two classes, on any subset of the columns.
 
-    That is a least-distance programme, which Lawson and Hanson reduce to non-negative least squares.
+    That is a least-distance programme, which reduces to non-negative least squares.
     """
 
     def __init__(self, X: Floats, positive: Any) -> None:

@@ -5,13 +5,17 @@ from fselect_core.selection.elimination import EliminationSelector
 from fselect_core.selection.embedded_lasso import LassoSelector
 from fselect_core.selection.embedded_margin import separating_subsets
 from fselect_core.selection.embedded_tree import TreeSelector
+from fselect_core.selection.ranked import SIZE_RULES, RankSelector, rank
 from fselect_core.selection.search import SearchSelector
 
 __all__ = [
+    "SIZE_RULES",
     "EliminationSelector",
     "LassoSelector",
+    "RankSelector",
     "SearchSelector",
     "Selector",
     "TreeSelector",
+    "rank",
     "separating_subsets",
 ]
