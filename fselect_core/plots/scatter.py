@@ -120,7 +120,9 @@ def _hover_texts(X: pd.DataFrame, y: "pd.Series[Any]") -> Any:
         shown = f"{value:.6g}" if isinstance(value, float) else value
         return f"{style.label(name)}: {MISSING if pd.isna(value) else style.label(shown)}"
 
-    columns = [[line(name, value) for value in column] for name, column in [(y.name, y), *X.items()]]
+    columns = [
+        [line(name, value) for value in column] for name, column in [(y.name, y), *X.items()]
+    ]
     return np.array(["<br>".join(lines) for lines in zip(*columns, strict=True)], dtype=object)
 
 
@@ -130,7 +132,7 @@ def _lay_out(figure: go.Figure, axes: Sequence[Axis], target: Target) -> go.Figu
         camera = {"eye": {"x": 1.55, "y": -1.55, "z": 0.7}, "center": {"z": -0.15}}
         figure.update_layout(scene=settings | {"aspectmode": "cube", "camera": camera})
     else:
-        figure.update_layout(settings)
+        figure.update_layout(settings).update_yaxes(showgrid=False)
     if target.n_classes > MOST_CLASSES_IN_A_ROW:
         figure.update_layout(legend={"orientation": "v", "x": 1.01, "yanchor": "top"})
     if not target.n_classes:

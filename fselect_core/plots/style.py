@@ -23,6 +23,7 @@ ACCENT = "#1F84C4"
 HIGHLIGHT = PALETTE[1]
 MUTED = "#8A8F98"
 CLEAR = "rgba(0,0,0,0)"
+RING = {"symbol": "circle-open", "size": 20, "color": PALETTE[4], "line": {"width": 2.5}}
 
 TOOLBAR = {"displaylogo": False, "showSendToCloud": False}
 LONGEST_LABEL = 28
@@ -57,11 +58,32 @@ def label(text: object, longest: int = LONGEST_LABEL) -> str:
     return escape(line)
 
 
-def labels(names: Iterable[object], separator: str = ", ", most: int = 8) -> str:
+def labels(
+    names: Iterable[object], separator: str = ", ", most: int = 8, longest: int = LONGEST_LABEL
+) -> str:
     """Several names as one label, cut short after `most`."""
     every = list(names)
-    shown = [label(name) for name in every[:most]]
+    shown = [label(name, longest) for name in every[:most]]
     return separator.join(shown if len(every) <= most else [*shown, f"{len(every) - most} more"])
+
+
+def number(score: float) -> str:
+    """A score for reading: three decimals near 1, and about four digits in any other unit."""
+    if abs(score) >= 1000:
+        return f"{score:,.0f}"
+    return f"{score:z.3f}" if 0.001 <= abs(score) < 10 else f"{round(score, 14):z.4g}"
+
+
+def size_axis(sizes: Iterable[int]) -> dict[str, Any]:
+    """An axis for subset sizes, with whole numbers for ticks."""
+    every = list(sizes)
+    smallest, largest = min(every), max(every)
+    margin = max(0.4, 0.03 * (largest - smallest))
+    ticks = {"dtick": 1} if largest - smallest <= 15 else {}
+    return {
+        "title": "Columns in the subset",
+        "range": [smallest - margin, largest + margin],
+    } | ticks
 
 
 def new_figure(height: int = 380, **layout: Any) -> go.Figure:
@@ -84,4 +106,5 @@ def new_figure(height: int = 380, **layout: Any) -> go.Figure:
 
 
 def _axis() -> dict[str, Any]:
-    return {"automargin": True, "zeroline": False, "gridcolor": faded(MUTED, 0.2)}
+    lines = {"zeroline": False, "gridcolor": faded(MUTED, 0.2)}
+    return {"automargin": True, "tickfont": {"size": 13}} | lines

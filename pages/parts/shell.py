@@ -14,6 +14,8 @@ from pages.parts import jobs, state, text
 NAME = "Feature Selection Lab"
 ICON = Path(__file__).with_name("icon.svg")
 SIDEBAR_PIXELS = 240
+# Streamlit's own margins would take a sixth of a 1,280-pixel projector.
+NARROW_MARGINS = "<style>.stMainBlockContainer { padding: 2.5rem 2.5rem 4rem }</style>"
 
 
 class Entry(NamedTuple):
@@ -25,6 +27,7 @@ class Entry(NamedTuple):
 def show(entries: Sequence[Entry], home: str) -> None:
     st.set_page_config(NAME, str(ICON), layout="wide", initial_sidebar_state=SIDEBAR_PIXELS)
     st.logo(str(ICON))
+    st.html(NARROW_MARGINS)
     pages = {entry.title: st.Page(entry.file, title=entry.title) for entry in entries}
     # A default page has no address of its own, so the root only forwards to the home page.
     root = st.Page(

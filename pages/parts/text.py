@@ -22,7 +22,7 @@ def code(text: object) -> str:
 
 def codes(names: Sequence[object], most: int = 12) -> str:
     """A list of names as code spans, cut short after `most`."""
-    shown = ", ".join(map(code, names[:most]))
+    shown = " ".join(map(code, names[:most]))
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 

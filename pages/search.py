@@ -1,0 +1,80 @@
+"""The Search page: try subsets of the columns, and see how the search went."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from fselect_core.learners import LEARNERS
+from fselect_core.plots.trace import trace_plot
+from fselect_core.searches import SEARCHES
+from fselect_core.selection import SearchSelector
+from pages.parts import charts, jobs, search_result, search_settings, search_steps, state, text
+from pages.parts.search_run import OUTER_FOLDS, Memory, Run, measure, search_then_score
+
+JOB = "search"
+# Subsets times rows, up to which new data is searched without being asked.
+MOST_UNASKED_WORK = 2_000_000
+SECONDS_WORTH_WAITING = 0.5
+
+
+def main() -> None:
+    st.title("Search", anchor=False)
+    data, memory = state.dataset(), state.result(JOB, Memory)
+    *slots, button = st.columns([3, 3, 3, 2], vertical_alignment="bottom")
+    plain = search_settings.plain_choices(slots)
+    summary = st.container()
+    selector = search_settings.further_choices(plain)
+    cost = None
+    with summary, text.input_errors_shown():
+        cost = selector.cost(data.X)
+        st.caption(describe(selector, cost))
+    asked = button.button("Run search", type="primary", width="stretch", disabled=cost is None)
+    if cost is not None and (asked or (state.job(JOB) is None and is_quick(selector, cost))):
+        memory.measure_under_way = measure(selector)
+        memory.replaces_subset = asked or state.subset() is None
+        state.start_job(JOB, partial(search_then_score, selector, data)).wait(SECONDS_WORTH_WAITING)
+    job = state.job(JOB)
+    if job is None:
+        st.info("Press **Run search** to look for the columns that matter.")
+    elif job.running:
+        jobs.watch(job, partial(show_steps_so_far, job, memory.measure_under_way))
+    elif run := collect(job, memory):
+        if repr(selector.get_params()) != repr(run.selector.get_params()):
+            summary.caption(":orange[The result below is for earlier settings.]")
+        search_result.show(run)
+
+
+def describe(selector: SearchSelector, cost: int) -> str:
+    about = "" if selector.search == "exhaustive" else "about "
+    subsets = text.count(cost, "subset") if cost < 10**12 else "over a million million subsets"
+    return (
+        f"{SEARCHES[selector.search].explanation} It will score {about}**{subsets}**, "
+        f"and as many again in each of {OUTER_FOLDS} folds for the honest score."
+    )
+
+
+def is_quick(selector: SearchSelector, cost: int) -> bool:
+    return LEARNERS[selector.learner].fast and cost * len(state.dataset().X) <= MOST_UNASKED_WORK
+
+
+def show_steps_so_far(job: jobs.Job[Run], measured: str) -> None:
+    if steps := list(job.partials):
+        with st.columns(search_result.CURVE_BESIDE_SCORE, gap="medium")[0]:
+            charts.show(trace_plot(pd.DataFrame(steps), measured), "live-trace")
+
+
+def collect(job: jobs.Job[Run], memory: Memory) -> Run | None:
+    """Say how a finished job went, and return the run to show."""
+    if job.error is not None:
+        text.show_error(job.error)
+    elif job.result is None:
+        st.info("The search was stopped before its first step.")
+    if job.result is not None and job.result is not memory.shown:
+        memory.shown = job.result
+        if memory.replaces_subset:
+            search_steps.adopt(job.result, job.result.selector.best_step_)
+    return memory.shown
+
+
+main()
