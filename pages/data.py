@@ -23,7 +23,8 @@ def choose_source(on_desk: Desk) -> None:
         "Upload a table",
         key=key,
         help="CSV or other text, Excel, Parquet or ARFF, gzipped or not. Up to "
-        f"{limits.MOST_MEGABYTES} MB, {limits.MOST_ROWS:,} rows and {limits.MOST_COLUMNS:,} columns.",
+        f"{limits.MOST_MEGABYTES} MB, {limits.MOST_ROWS:,} rows "
+        f"and {limits.MOST_COLUMNS:,} columns.",
         max_upload_size=limits.MOST_MEGABYTES,
         on_change=on_desk.open_upload,
         args=(key,),

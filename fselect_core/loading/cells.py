@@ -51,6 +51,10 @@ class Distinct:
     def counts(self) -> Ints:
         return np.bincount(self.codes + np.intp(1), minlength=len(self.cells) + 1)[1:]
 
+    def locate(self, cell: str) -> str:
+        row = np.argmax(self.codes == self.cells.index(cell)) + 1
+        return f"{quoted(cell)} in data row {row} of the column {quoted(self.name)}"
+
     def spread(self, values: Any) -> Column:
         """From one value for each of `self.values` to one for each row."""
         table = np.full(len(self.cells) + 1, None, dtype=values.dtype)
@@ -98,6 +102,9 @@ def interpret(raw: Raw, reading: Reading, notes: Notes) -> dict[str, Column]:
             if text.mostly(~np.isnan(numbers.values(None))):
                 numeric.append((text, numbers))
                 continue
+            if len(values) > 10:
+                word = quoted(values[np.argmax(np.isnan(numbers.values(None)))])
+                notes.about(name, f"Not read as numbers, because of cells such as {word}")
         if _looks(values, dates.is_date) and text.mostly(np.array([*map(dates.is_date, values)])):
             dated.append(text)
         elif not values and len(text.gap_spellings) <= 1:
@@ -160,7 +167,7 @@ def _convert_numbers(
         if mark is None and (at := numbers.doubtful) is not None:
             if marks or "," in "".join(cells) or raw.found.get("separator") == ";":
                 raise ReadingError(
-                    f"{quoted(cells[at])} in the column {quoted(text.name)} is ambiguous: it is "
+                    f"{text.locate(cells[at])} is ambiguous: it is "
                     f"{numbers.point[at]:.10g} if the decimal mark is a point, and "
                     f"{numbers.comma[at]:.10g} if it is a comma. Choose the decimal mark.",
                     "decimal",
@@ -191,7 +198,7 @@ def _convert_dates(columns: list[Distinct], raw: Raw, reading: Reading, notes: N
     for text, (own, doubtful) in zip(columns, orders, strict=True):
         if doubtful and day_first is None:
             raise ReadingError(
-                f"{quoted(doubtful)} in the column {quoted(text.name)} is ambiguous: no date "
+                f"{text.locate(doubtful)} is ambiguous: no date "
                 "there shows whether the day or the month comes first. Choose the date order.",
                 "day_first",
             )

@@ -15,7 +15,8 @@ class Dataset:
 
     Row labels count the table's data rows from zero, so any row can be traced to the file.
     `load(source, **options)` gives the same Dataset again, once the second files named in
-    `companions` (`test`, `labels`) are passed as well.
+    `companions` (`test`, `labels`) are passed as well. `kinds` covers every column of the
+    file, `left_out` says why one is not in `X`, and `reading` how the file was read.
     """
 
     X: pd.DataFrame

@@ -56,7 +56,8 @@ def read_spreadsheet(data: bytes, reading: Reading, notes: Notes) -> Raw:
     visible = python_calamine.SheetVisibleEnum.Visible
     shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == visible]
     try:
-        sheets = map(book.get_sheet_by_name, [reading.sheet] if reading.sheet else shown or names)
+        wanted = [reading.sheet] if reading.sheet else shown or names
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
         sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     except python_calamine.CalamineError:
         raise InputError("A sheet is damaged. Save the file again as .xlsx or CSV.") from None
@@ -129,7 +130,7 @@ def read_arff(data: bytes, reading: Reading, notes: Notes) -> Raw:
         if isinstance(kind, list):
             levels = pd.Categorical(column)
             if all(re.fullmatch(r"0|-?[1-9]\d{0,15}", level) for level in levels.categories):
-                levels = levels.rename_categories(levels.categories.astype(int))
+                levels = levels.rename_categories(int)
                 levels = levels.reorder_categories(sorted(levels.categories))
             columns[name] = levels
         else:

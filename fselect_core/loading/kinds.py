@@ -1,6 +1,7 @@
 """The kinds of column, and how each is recognised. The target plays no part in it."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -118,8 +119,9 @@ def _counts_rows(values: NDArray[Any], expected: bool) -> bool:
     if max(np.count_nonzero(steps == 1), np.count_nonzero(steps == -1)) >= 0.8 * rows:
         return True
     # Measurements this crowded would repeat a value, unless there are only a few of them.
-    crowded = span <= (rows if rows < 20 else 1.5 * rows if rows < 50 else 5 * rows)
-    return (crowded or (expected and (steps > 0).all())) and len(pd.unique(values)) == rows
+    if (steps > 0).all():
+        return expected or span <= (1.5 if rows < 50 else 5) * rows
+    return span <= (1 if rows < 20 else 1.25) * rows and len(pd.unique(values)) == rows
 
 
 def _guess_text(name: str, sample: list[str], distinct: int, column: Column) -> Guess:
@@ -127,9 +129,9 @@ def _guess_text(name: str, sample: list[str], distinct: int, column: Column) -> 
     if not sample:
         return Guess("category")
     mostly_distinct = distinct > max(3, rows / 2)
-    if _ID_NAME.fullmatch(words) or _PERSON_NAME.fullmatch(words):
-        if distinct > _MANY_LEVELS or mostly_distinct:
-            return Guess("identifier", IDENTIFIER if mostly_distinct else REPEATED_IDENTIFIER)
+    identifying = _ID_NAME.fullmatch(words) or _PERSON_NAME.fullmatch(words)
+    if identifying and (distinct > _MANY_LEVELS or mostly_distinct):
+        return Guess("identifier", IDENTIFIER if mostly_distinct else REPEATED_IDENTIFIER)
     if mostly_distinct and (_NAME.fullmatch(words) or _KEY_NAME.fullmatch(words)):
         return Guess("identifier", IDENTIFIER)
     tokens = [token for cell in sample for token in cell.split()[:50]]
@@ -137,10 +139,21 @@ def _guess_text(name: str, sample: list[str], distinct: int, column: Column) -> 
     prose = length >= 8 or (length >= 2.5 and sum(t[0].islower() for t in tokens) > len(tokens) / 3)
     if prose and (mostly_distinct or (distinct > 100 and length >= 5)):
         return Guess("text")
-    filled = rows - int(pd.isna(column).sum())
-    if distinct >= max(4, 0.9 * filled) and (mostly_distinct or distinct > _MANY_LEVELS):
+    filled = np.count_nonzero(~pd.isna(column))
+    if distinct >= max(4, (0.75 if distinct > _MANY_LEVELS else 0.9) * filled) and (
+        mostly_distinct or distinct > _MANY_LEVELS
+    ):
         return Guess("identifier", IDENTIFIER)
     return Guess("category")
+
+
+def seems_transposed(guesses: Mapping[str, Guess], rows: int) -> bool:
+    """Very many named rows of nothing but numbers, under names that look like samples'."""
+    (_, first), *others = guesses.items()
+    if first != Guess("identifier", IDENTIFIER) or not 6 <= len(others) <= rows / 10:
+        return False
+    numbered = sum(guess.kind == "number" and name[-1].isdigit() for name, guess in others)
+    return rows >= 200 and numbered >= len(others) - 1 and others[-1][0][-1].isdigit()
 
 
 def uninformative(column: Column) -> str | None:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -100,9 +101,10 @@ def _past_titles(rows: Sequence[Record]) -> int:
         if row.cells[0].startswith("#") and not full:
             continue
         key_and_value = row.filled == 2 < filled and row.cells[0].endswith(":")
-        if len(row.cells) >= width - 1 and row.filled * 2 > filled and not key_and_value:
-            if full or all(len(below.cells) >= width for below in rows[at + 1 : at + 2]):
-                return at
+        wide_below = all(len(below.cells) >= width for below in rows[at + 1 : at + 2])
+        fits = full or (len(row.cells) >= width - 1 and wide_below)
+        if fits and row.filled * 2 > filled and not key_and_value:
+            return at
     return 0
 
 
@@ -136,9 +138,10 @@ class _Evidence:
     def __init__(self, rows: Sequence[Record], gaps: Gaps) -> None:
         self.gaps = gaps
         self.width = _usual_width(rows)
-        self.below = [
-            r for r in rows[1:] if len(r.cells) == self.width and r.cells != rows[0].cells
-        ]
+        self.below = [row for row in rows[1:] if len(row.cells) == self.width]
+        others = [row for row in self.below if row.cells != rows[0].cells]
+        if len(others) >= 0.8 * len(self.below):  # a header again, rather than a common row
+            self.below = others
         self.measured: dict[int, list[str]] = {}
         self.repeating: dict[int, Counter[str]] = {}
         edge = _JUDGED_COLUMNS // 2
@@ -190,5 +193,5 @@ def _is_series(cells: list[str]) -> bool:
     if all(_YEAR.fullmatch(cell) or (len(cells) > 2 and is_date(cell)) for cell in cells):
         return bool(cells) and len(set(cells)) == len(cells)
     numbers = [number.point for number in map(parse_number, cells[:20]) if number]
-    steps = {round(after - before, 6) for before, after in zip(numbers, numbers[1:], strict=False)}
+    steps = {round(after - before, 6) for before, after in pairwise(numbers)}
     return len(numbers) > 2 and len(steps) == 1 and steps != {0}

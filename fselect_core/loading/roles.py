@@ -106,7 +106,7 @@ def rows_holding(name: str, column: Column, values: Sequence[str]) -> Bools:
             f"{quoted(name)} never holds {named(absent)}. "
             f"Choose from {named(labels.categories, 12)}."
         )
-    return np.asarray(labels.isin(values))
+    return np.asarray(labels.isin(list(values)))
 
 
 def marks_a_split(column: Column) -> bool:

@@ -73,7 +73,8 @@ def slips(counts: Mapping[str, int]) -> dict[str, str]:
     for key, labels in spellings.items():
         short = len(key) <= 2 and key.isalpha() and key not in ("no", "ok") and not closed
         mixed = any(w not in (w.lower(), w.upper(), w.title(), w.capitalize()) for w in labels)
-        if not short and not (mixed and len(labels) > 2 and len(key) <= 6):
+        one_case = len({label.removesuffix(".") for label in labels}) == 1
+        if one_case or (not short and not (mixed and len(labels) > 2 and len(key) <= 6)):
             merged.update(dict.fromkeys(labels[1:], labels[0]))
     return merged
 

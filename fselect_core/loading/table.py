@@ -16,7 +16,7 @@ from fselect_core.loading import formats, limits, source
 from fselect_core.loading.cells import interpret
 from fselect_core.loading.columns import GLANCE, Column, frame_of
 from fselect_core.loading.delimited import read_delimited
-from fselect_core.loading.kinds import UNNAMED, Guess, guess_kind
+from fselect_core.loading.kinds import UNNAMED, Guess, guess_kind, seems_transposed
 from fselect_core.loading.lines import Dialect
 from fselect_core.loading.notes import Notes, counted
 from fselect_core.loading.options import Reading, ReadingError
@@ -77,6 +77,11 @@ def read_table(file: Any, *, name: str | None = None, **options: Any) -> Table:
         name: guess_kind(name, column, first=at == 0, declared=name in raw.declared)
         for at, (name, column) in enumerate(raw.columns.items())
     }
+    if not reading.transpose and seems_transposed(guesses, rows):
+        notes.add(
+            "If each row is a gene or another feature and each column a sample, transpose the "
+            "file and join the labels from a second file (on the Data page, under File)."
+        )
     asked = {
         key: list(value) if isinstance(value, tuple) else value
         for key, value in asdict(reading).items()

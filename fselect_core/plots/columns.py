@@ -43,6 +43,7 @@ def against_target(column: Series, y: Series) -> go.Figure:
         return _boxes(levels, y, column.name)
     shares = pd.crosstab(levels, _levels(y), normalize="index", dropna=False)
     figure = _figure(column.name, "Share of rows", barmode="stack", legend_traceorder="normal")
+    figure.update_layout(legend_title=style.label(y.name))
     for at, name in enumerate(shares):
         figure.add_bar(
             y=shares[name].to_numpy(),
@@ -69,6 +70,7 @@ def pair(first: Series, second: Series, y: "Series | None" = None) -> go.Figure:
     across, up = places
     if y is not None and isinstance(y.dtype, pd.CategoricalDtype):
         classes = _levels(y)
+        figure.update_layout(legend_title=style.label(y.name))
         for at, name in enumerate(classes.categories):
             own = classes.codes[rows] == at
             marker = {"color": style.colour(at), "symbol": style.shape(at)}

@@ -72,8 +72,8 @@ def _before_and_after(data: Dataset) -> None:
     names = list(data.X.columns)
     chosen = []
     labels = ("First column", "Second column")
-    start = [name for name in names[:200] if data.kinds[name] == "number"] + names
-    start = list(dict.fromkeys(start)) * 2
+    variety = data.X.iloc[:200, :50].select_dtypes("number").nunique()
+    start = list(dict.fromkeys([*variety.index[variety > 10], *names])) * 2
     for place, label, default in zip(st.columns(2), labels, start, strict=False):
         key = state.data_key(label)
         chosen.append(

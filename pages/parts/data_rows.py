@@ -14,7 +14,9 @@ def show(source: Source, table: Table, target: str | None, data: Dataset | None)
     classes, folds, test = st.columns(3, gap="large")
     with classes:
         st.subheader("Classes")
-        values = _values(table, target)
+        values = _values(
+            table, target, *source.roles.get("classes", ()), *source.roles.get("unknown", ())
+        )
         st.multiselect(
             "Use only these classes",
             values,
@@ -59,8 +61,9 @@ def _column(source: Source, role: str, label: str, names: list[str], explanation
     st.selectbox(label, names, index=None, placeholder="None", help=explanation, **binding)
 
 
-def _values(table: Table, name: str | None) -> list[str]:
+def _values(table: Table, name: str | None, *chosen: str) -> list[str]:
+    """Values chosen earlier stay on offer, so that they can be removed."""
     if name is None:
         return []
     levels = categorical(table.columns[name]).categories
-    return [label_of(level) for level in levels[:_MOST_VALUES]]
+    return list(dict.fromkeys([*map(label_of, levels[:_MOST_VALUES]), *chosen]))
