@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from fselect_core.errors import InputError as InputError
     from fselect_core.evaluation import Evaluation as Evaluation
     from fselect_core.evaluation import evaluate as evaluate
+    from fselect_core.evaluation import relevance as relevance
+    from fselect_core.evaluation import relevance_report as relevance_report
     from fselect_core.learners import make_learner as make_learner
     from fselect_core.loading import Dataset as Dataset
     from fselect_core.loading import load as load
@@ -41,6 +43,8 @@ _HOMES = {
     "LassoSelector": "selection",
     "TreeSelector": "selection",
     "separating_subsets": "selection",
+    "relevance": "evaluation",
+    "relevance_report": "evaluation",
 }
 
 

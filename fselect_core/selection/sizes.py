@@ -111,9 +111,9 @@ def predict_by_size(
     shared = len(used) > 0 and prepares_columns_apart(learner)
     if shared:
         preparer, model = parts_of(learner)
-        preparer = clone(preparer).set_output(transform="default")
-        seen = preparer.fit_transform(train.table, train.target)
-        unseen, places = preparer.transform(test.table), places[preparer.owners_]
+        preparer = clone(preparer)
+        seen = preparer.learn(train.table, train.target)
+        unseen, places = preparer.apply(test.table), places[preparer.owners_]
     parts = []
     for size in sizes:
         inside = np.flatnonzero(places < size)

@@ -1,0 +1,105 @@
+"""What a scorer is given, and what it returns."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from inspect import Parameter, signature
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fselect_core.arrays import Floats, Ints
+from fselect_core.errors import InputError
+from fselect_core.methods import Method
+from fselect_core.problem import Problem
+from fselect_core.progress import ProgressCallback, report
+
+_CELLS_IN_CACHE = 1 << 17
+_CACHE_LINE = 8
+
+
+@dataclass(frozen=True)
+class Run:
+    """`needed` is how many of the best columns the caller will use, when it knows."""
+
+    seed: int = 0
+    n_jobs: int | None = 1
+    progress: ProgressCallback | None = None
+    needed: int | None = None
+
+    def tell(self, fraction: float) -> None:
+        report(self.progress, "Ranking", fraction)
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One value for each column. The order follows `merits` where they are given."""
+
+    scores: Floats
+    p: Floats | None = None
+    merits: Floats | None = None
+    steps: pd.DataFrame | None = None
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Scorer(Method):
+    """`compute(problem, run, **settings)` never sees a constant column or a constant target.
+
+    `slow` ones compare rows or fit models. Scores `in_units` may be tiny and still mean
+    something. `floor` is the score of a column that varies but says nothing.
+    """
+
+    compute: Callable[..., Scored]
+    slow: bool = False
+    two_classes: bool = False
+    in_units: bool = False
+    floor: float = 0.0
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The settings that it takes, with their defaults."""
+        parameters = signature(self.compute).parameters.values()
+        return {p.name: p.default for p in parameters if p.kind is Parameter.KEYWORD_ONLY}
+
+    def objection(self, problem: Problem) -> str | None:
+        """Why it does not apply to this target, if it does not."""
+        if problem.task not in self.tasks:
+            return f"{self.label} compares classes, and this target is a number."
+        if self.two_classes and problem.target.n_classes > 2:
+            return f"{self.label} needs two classes; this target has {problem.target.n_classes}."
+        return None
+
+
+def counted(name: str, value: Any, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise InputError(f"{name} must be a whole number of {least} or more, not {value!r}.")
+    return int(value)
+
+
+def column_blocks(values: Floats, columns: Ints) -> Iterator[tuple[Ints, Floats]]:
+    """Rising `columns` a few at a time, so that temporaries stay small. Blocks may be views."""
+    width = max(_CACHE_LINE, _CELLS_IN_CACHE // len(values))
+    for start in range(0, len(columns), width):
+        part = columns[start : start + width]
+        adjacent = part[-1] - part[0] == len(part) - 1
+        yield part, values[:, part[0] : part[-1] + 1] if adjacent else values[:, part]
+
+
+def level_codes(column: Floats) -> Ints:
+    """A category's codes counted from 0, which stands for a gap. Some may be unused."""
+    return np.nan_to_num(column + 2, nan=0.0).astype(np.intp)
+
+
+def best_by_column(scores: Floats, owners: Ints, width: int) -> Floats:
+    """Each column's highest score among the parts that it owns."""
+    best = np.full(width, -np.inf)
+    np.maximum.at(best, owners, scores)
+    return np.where(best == -np.inf, 0.0, best)
+
+
+def least_p_by_column(p: Floats, owners: Ints, width: int) -> Floats:
+    """Each column's smallest p, with Bonferroni's correction for its number of parts."""
+    least = np.ones(width)
+    np.minimum.at(least, owners, p * np.bincount(owners)[owners])
+    return least

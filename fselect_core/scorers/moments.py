@@ -1,0 +1,122 @@
+"""Means and spreads against the target, for columns of any kind.
+
+A column is seen through *views*: its values with gaps at the mean, a yes/no view of its gaps,
+and for a category a yes/no view of each level. The yes/no views are never built, only counted.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fselect_core.arrays import Floats, Ints
+from fselect_core.problem import Problem
+from fselect_core.scorers.base import column_blocks, level_codes
+
+_SAFE_SQUARES = 1e-200, 1e200
+NO_SPREAD = 1e-12
+"""A variance below this share of the whole is rounding error."""
+
+
+class Moments(NamedTuple):
+    """Of views scaled to mean 0 and variance 1; `spreads` are their deviations before that.
+
+    For classes, `means` and `variances` have a row for each class that is present. For a numeric
+    target, the one row of `means` is the correlation with it. `shares` is the share of rows
+    that a level holds, and 0 for other views.
+    """
+
+    means: Floats
+    variances: Floats
+    spreads: Floats
+    shares: Floats
+    owners: Ints
+
+
+def class_sizes(problem: Problem) -> Ints:
+    counts = problem.target.counts()
+    return counts[counts > 0]
+
+
+def moments(problem: Problem, ranked: bool = False, every_level: bool = False) -> Moments:
+    """With `ranked`, of the ranks. Levels that say nothing new are left out, or `every_level`."""
+    table, target = problem.table, problem.target
+    if target.n_classes:
+        present = np.flatnonzero(target.counts())
+        averaging = (target.values == present[:, None]) / class_sizes(problem)[:, None]
+    else:
+        y = target.values[:, None]
+        y = centred(mid_ranks(y) if ranked else y)[0].T
+        averaging = y / (y.std() * len(target))
+    parts = list(_number_views(problem, averaging, ranked))
+    for column in np.flatnonzero(table.is_category):
+        codes = level_codes(table.values[:, column])
+        counts = np.bincount(codes)
+        levels = np.flatnonzero(counts)
+        if not every_level:  # the second of two repeats the first; one row proves nothing
+            levels = levels[-1:] if len(levels) == 2 else levels[counts[levels] > 1]
+        means = np.array([np.bincount(codes, row)[levels] for row in averaging])
+        shares, owners = counts[levels] / len(codes), np.full(len(levels), column)
+        parts.append(_yes_no(problem, means, shares, owners, ranked)._replace(shares=shares))
+    return Moments(*(np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)))
+
+
+def _number_views(problem: Problem, averaging: Floats, ranked: bool) -> Iterator[Moments]:
+    table = problem.table
+    for columns, block in column_blocks(table.values, np.flatnonzero(~table.is_category)):
+        values, squares, gappy = centred(mid_ranks(block) if ranked else block)
+        whole = squares / len(values)
+        divisor = np.where(whole > 0, whole, 1.0)
+        means = averaging @ values / np.sqrt(divisor)
+        variances = np.zeros_like(means)
+        if problem.target.n_classes:
+            variances = averaging @ np.square(values, out=values) / divisor - means**2
+            variances[variances < NO_SPREAD] = 0.0
+        yield Moments(means, variances, np.sqrt(whole), np.zeros(len(columns)), columns)
+        if len(gappy):
+            gaps = np.isnan(block[:, gappy]) * 1.0
+            yield _yes_no(problem, averaging @ gaps, gaps.mean(axis=0), columns[gappy], ranked)
+
+
+def _yes_no(problem: Problem, means: Floats, shares: Floats, owners: Ints, ranked: bool) -> Moments:
+    spreads = np.sqrt(shares * (1 - shares))
+    variances = np.zeros_like(means)
+    if problem.target.n_classes:
+        variances, means = means * (1 - means) / spreads**2, means - shares
+        variances[variances < NO_SPREAD] = 0.0
+    step = len(problem) / 2 if ranked else 1.0  # between the mid-ranks of no and yes
+    return Moments(means / spreads, variances, spreads * step, np.zeros(len(owners)), owners)
+
+
+def centred(block: Floats) -> tuple[Floats, Floats, Ints]:
+    """A centred copy with zeros for gaps, its sums of squares, and which columns have gaps.
+
+    Columns whose squares would overflow or vanish are rescaled.
+    """
+    with np.errstate(all="ignore"):
+        values = block - np.full(len(block), 1 / len(block)) @ block
+        squares = np.einsum("ij,ij->j", values, values)
+    odd = np.flatnonzero(~((squares > _SAFE_SQUARES[0]) & (squares < _SAFE_SQUARES[1])))
+    if not len(odd):
+        return values, squares, odd
+    gaps = np.isnan(block[:, odd])
+    part = np.nan_to_num(block[:, odd] / 2 - np.fmax.reduce(block[:, odd]) / 2)
+    reach = -part.min(axis=0)
+    safe = (reach > 1e-90) & (reach < 1e90) | (reach == 0)
+    part /= np.where(safe, 0.5, reach)
+    part -= part.sum(axis=0) / np.maximum((~gaps).sum(axis=0), 1)
+    part[gaps] = 0.0
+    values[:, odd], squares[odd] = part, np.square(part).sum(axis=0)
+    return values, squares, odd[gaps.any(axis=0)]
+
+
+def mid_ranks(block: Floats) -> Floats:
+    """Ranks down each column, equal values sharing theirs. Gaps stay gaps."""
+    from fselect_core.scorers.counting import share_ranks
+
+    columns = np.array(block.T, order="C")
+    gaps = np.isnan(columns)
+    columns[gaps] = np.inf  # NaN would put NumPy on its slow sort
+    ranks = share_ranks(columns, np.argsort(columns))
+    ranks[gaps] = np.nan
+    return np.asarray(ranks.T)
