@@ -16,6 +16,7 @@ from fselect_core.loading.columns import (
     is_numeric,
     label_of,
     narrowed,
+    take,
 )
 from fselect_core.loading.conversion import KindChoice, as_written, convert
 from fselect_core.loading.dataset import Dataset
@@ -176,7 +177,9 @@ def _target(
             f"The target {quoted(name)} holds dates. Choose another, or make its kind a number."
         )
     if not labelled.all():
-        column = pd.Series(column).where(labelled).values
+        column = take(column, np.where(labelled, np.arange(len(column)), -1))
+        if isinstance(column, pd.Categorical):
+            column = column.remove_unused_categories()
     if not is_numeric(column) and (roles.task == "regression" or _hid_numbers(column, roles, name)):
         column = convert(name, column, "number", table, notes)
         if np.isnan(column[labelled].astype(float)).any():

@@ -41,8 +41,12 @@ class Dialect:
         sample = _sample(data)
         if 2 * len(_SPACED_NUMBERS.findall(sample)) > sample.count("\n"):
             separator = separator or WHITESPACE  # aligned columns: no one character divides them
+        lines = sample.splitlines()
+        marks = list(",;\t|")
+        if all(sum(mark in line for line in lines) < 0.9 * len(lines) for mark in marks):
+            marks.append(WHITESPACE)  # only as a last resort, since prose is full of spaces
         found = clevercsv.Detector().detect(
-            re.sub(" +", " ", sample), delimiters=[separator] if separator else list(",;\t| ")
+            re.sub(" +", " ", sample), delimiters=[separator] if separator else marks
         )
         if found is None:
             return cls(separator or ",")

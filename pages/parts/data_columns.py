@@ -15,8 +15,8 @@ from pages.parts.data_source import Source, tied
 _MOST_LEVELS_TO_ORDER = 50
 _OVERVIEW = {
     "column": st.column_config.TextColumn("Column"),
-    "kind": st.column_config.TextColumn("Kind"),
-    "use": st.column_config.TextColumn("Used as", width="medium"),
+    "kind": st.column_config.TextColumn("Kind", width=130),
+    "use": st.column_config.TextColumn("Used as", width=180),
     "gaps": st.column_config.NumberColumn("Gaps", format="percent"),
     "distribution": st.column_config.BarChartColumn("Distribution", y_min=0, color="blue"),
     "relation": st.column_config.ProgressColumn(

@@ -85,6 +85,7 @@ def test_a_row_that_only_looks_like_a_total():
         ("sun,no\nrain,yes\nsun,no\nrain,yes\n", ["column 1", "column 2"], 4),
         ("1,2,3\n4,5,6\n7,8,9\n", ["column 1", "column 2", "column 3"], 3),
         ("a, a ,a (2),\n1,2,3,4\n5,6,7,9\n", ["a", "a (3)", "a (2)", "column 4"], 2),
+        ("ham\tsee you at 5\nspam\twin a prize now\n" * 3, ["column 1", "column 2"], 6),
         ("Survey\nx,y\n1.5,p\n2.5,q\n", ["x", "y"], 2),
     ],
 )

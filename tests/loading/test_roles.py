@@ -72,6 +72,11 @@ def test_number_coded_unknown_class():
     assert (data.y.cat.categories.tolist(), len(data.unlabelled)) == ([1, 2], 6)
 
 
+def test_a_word_for_unknown_among_amounts():
+    data = load(b"a,y\n1.5,1.5\n2,2\n4,x\n1,1\n3,x\n7,2.5\n", unknown="x")
+    assert (data.task, data.y.tolist(), len(data.unlabelled)) == ("regression", [1.5, 2, 1, 2.5], 2)
+
+
 def test_rows_without_a_group_are_each_their_own():
     frame = FRAME.assign(patient=FRAME.patient.mask(FRAME.index < 2))
     assert load(saved(frame), "y", group="patient").groups.nunique() == 7
