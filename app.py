@@ -7,6 +7,7 @@ from pages.parts import shell
 # Section, title and file of each page, in the sidebar's order.
 PAGES = [
     shell.Entry("", "Data", "pages/data.py"),
+    shell.Entry("Methods", "Rank", "pages/rank.py"),
     shell.Entry("Methods", "Search", "pages/search.py"),
 ]
 

@@ -54,6 +54,6 @@ def _by_column(found: Any, names: Any) -> Floats:
     if np.shape(found) != (len(names),) or np.asarray(found).dtype.kind not in "biuf":
         raise InputError(
             f"The scorer must return one number for each of the {len(names)} columns, or a pair "
-            f"of scores and p-values. It returned {type(found).__name__} of shape {np.shape(found)}."
+            f"of scores and p-values, not {type(found).__name__} of shape {np.shape(found)}."
         )
     return np.asarray(found, dtype=float)

@@ -16,6 +16,7 @@ from fselect_core.scorers.base import column_blocks, level_codes
 _SAFE_SQUARES = 1e-200, 1e200
 NO_SPREAD = 1e-12
 """A variance below this share of the whole is rounding error."""
+VALUES = -1
 
 
 class Moments(NamedTuple):
@@ -23,7 +24,7 @@ class Moments(NamedTuple):
 
     For classes, `means` and `variances` have a row for each class that is present. For a numeric
     target, the one row of `means` is the correlation with it. `shares` is the share of rows
-    that a level holds, and 0 for other views.
+    that a level holds, and 0 for other views. `codes` are those of `level_codes`, or `VALUES`.
     """
 
     means: Floats
@@ -31,6 +32,7 @@ class Moments(NamedTuple):
     spreads: Floats
     shares: Floats
     owners: Ints
+    codes: Ints
 
 
 def class_sizes(problem: Problem) -> Ints:
@@ -57,7 +59,8 @@ def moments(problem: Problem, ranked: bool = False, every_level: bool = False) -
             levels = levels[-1:] if len(levels) == 2 else levels[counts[levels] > 1]
         means = np.array([np.bincount(codes, row)[levels] for row in averaging])
         shares, owners = counts[levels] / len(codes), np.full(len(levels), column)
-        parts.append(_yes_no(problem, means, shares, owners, ranked)._replace(shares=shares))
+        views = _yes_no(problem, means, shares, owners, ranked)
+        parts.append(views._replace(shares=shares, codes=levels))
     return Moments(*(np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)))
 
 
@@ -72,7 +75,8 @@ def _number_views(problem: Problem, averaging: Floats, ranked: bool) -> Iterator
         if problem.target.n_classes:
             variances = averaging @ np.square(values, out=values) / divisor - means**2
             variances[variances < NO_SPREAD] = 0.0
-        yield Moments(means, variances, np.sqrt(whole), np.zeros(len(columns)), columns)
+        codes = np.full(len(columns), VALUES)
+        yield Moments(means, variances, np.sqrt(whole), np.zeros(len(columns)), columns, codes)
         if len(gappy):
             gaps = np.isnan(block[:, gappy]) * 1.0
             yield _yes_no(problem, averaging @ gaps, gaps.mean(axis=0), columns[gappy], ranked)
@@ -85,7 +89,8 @@ def _yes_no(problem: Problem, means: Floats, shares: Floats, owners: Ints, ranke
         variances, means = means * (1 - means) / spreads**2, means - shares
         variances[variances < NO_SPREAD] = 0.0
     step = len(problem) / 2 if ranked else 1.0  # between the mid-ranks of no and yes
-    return Moments(means / spreads, variances, spreads * step, np.zeros(len(owners)), owners)
+    zeros = np.zeros_like(owners)
+    return Moments(means / spreads, variances, spreads * step, zeros * 0.0, owners, zeros)
 
 
 def centred(block: Floats) -> tuple[Floats, Floats, Ints]:

@@ -105,28 +105,35 @@ class RankSelector(Selector):
         return self.record_.frame()
 
     def choose(self, problem: Problem, progress: ProgressCallback | None) -> Ints:
-        rule, most = self._rule(), problem.table.shape[1]
+        first = 0.15 if self._rule() else 1.0
+        ranking = self._rank(problem, self._run(problem), share_of(progress, "Ranking", 0, first))
+        return self.cut(problem, ranking, share_of(progress, "Choosing how many", first, 1))
+
+    def _run(self, problem: Problem) -> Run:
+        width = most = problem.table.shape[1]
         if self.max_features is not None:
             most = min(most, whole_number("max_features", self.max_features))
-        if rule is None and self.n_features not in (None, "auto"):
-            most = min(most, column_count(self.n_features, problem.table.shape[1]) or most)
-        needed = most if most < problem.table.shape[1] else None
-        run, first = Run(self.seed, self.n_jobs, None, needed), 0.15 if rule else 1.0
-        ranking = self._rank(problem, run, share_of(progress, "Ranking", 0, first))
+        if not isinstance(self.n_features, str):
+            most = min(most, column_count(self.n_features, width) or most)
+        return Run(self.seed, self.n_jobs, None, most if most < width else None)
+
+    def cut(self, problem: Problem, ranking: Ranking, progress: ProgressCallback | None) -> Ints:
+        """The top of a ranking that this scorer has made of these rows already."""
+        rule, run = self._rule(), self._run(problem)
         self.scores_, self.steps_, self.notes_ = ranking.scores, ranking.steps, list(ranking.notes)
         # A user's function need not pickle, so the record keeps its description alone.
         self.record_ = replace(ranking, scorer=replace(ranking.scorer, compute=rank_columns))
         self.weights_ = weights_from(ranking)
         self.curve_: pd.DataFrame | None = None
-        most = min(most, self._eligible(ranking))
+        most = min(run.needed or len(ranking.order), self._eligible(ranking))
         if rule is None or not most:
             return ranking.order[:most]
-        progress = share_of(progress, "Choosing how many columns", first, 1)
         most = min(most, max(int(ranking.varies.sum()), 1))
         if rule == "gap":
             return ranking.order[: min(most, self._gap(problem, ranking, run, progress) or most)]
-        curve = self._curve(problem, most, run, progress)
+        curve = self.size_curve(problem, most, progress)
         self.curve_ = curve.frame()
+        self.notes_ += curve.notes
         return ranking.order[: curve.best if rule == "auto" else curve.within_one_error]
 
     def _rule(self) -> str | None:
@@ -163,14 +170,15 @@ class RankSelector(Selector):
             self.notes_.append("No gap in the ranking is significant, so it is not cut.")
         return size
 
-    def _curve(
-        self, problem: Problem, most: int, run: Run, progress: ProgressCallback | None
+    def size_curve(
+        self, problem: Problem, most: int, progress: ProgressCallback | None = None
     ) -> SizeCurve:
+        """The learner's held-out score on up to `most` columns, without weights."""
+        run = Run(self.seed, 1, None, self._run(problem).needed if self._rule() else None)
         splits, metric = make_splits(problem, self.cv, self.seed), self.metric_for(problem)
-        self.notes_ += splits.notes
         return size_curve(
             problem,
-            lambda train, part: self._rank(train, replace(run, n_jobs=1), part).order,
+            lambda train, part: self._rank(train, run, part).order,
             super().learner_for(problem, metric),
             metric,
             splits,

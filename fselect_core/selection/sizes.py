@@ -41,6 +41,7 @@ class SizeCurve:
     fold_scores: Floats
     errors: Floats
     orders: list[Ints]
+    notes: tuple[str, ...] = ()
 
     def smallest_within(self, tolerance: float) -> int:
         """The smallest size that scores within `tolerance` of the best."""
@@ -92,7 +93,7 @@ def size_curve(
     orders, predicted = zip(*map_in_threads(run, range(len(scoring.folds)), n_jobs), strict=True)
     scores, fold_scores = scoring(predicted)
     errors = _standard_errors(scoring, predicted, fold_scores)
-    return SizeCurve(grid, scores, fold_scores, errors, list(orders))
+    return SizeCurve(grid, scores, fold_scores, errors, list(orders), splits.notes)
 
 
 def predict_by_size(
