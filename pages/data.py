@@ -64,6 +64,7 @@ def choose_target(source: Source, table: Table) -> str | None:
         "Target",
         list(table.columns),
         index=0 if suggested else None,
+        filter_mode="contains",
         placeholder="The column to predict",
         help="The column to predict.",
         **source.bind(source.roles, "target", suggested),

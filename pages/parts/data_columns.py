@@ -41,17 +41,20 @@ def show(source: Source, table: Table, data: Dataset | None) -> None:
     st.multiselect(
         "Leave out",
         names,
+        filter_mode="contains",
         placeholder="Columns that would not be known when predicting",
         **source.bind(source.roles, "drop", []),
     )
     left, right = st.columns(2)
-    name = left.selectbox("Look at", names, key=key, persist_state="session")
+    name = left.selectbox(
+        "Look at", names, filter_mode="contains", key=key, persist_state="session"
+    )
     with right:
         _kind(source, table, data, name)
     if data is not None:
         _pictures(table, data, name)
     with st.expander("Change the kind of several columns"):
-        chosen = st.multiselect("Columns to change", names)
+        chosen = st.multiselect("Columns to change", names, filter_mode="contains")
         kind = st.selectbox("Their kind", list(KINDS), format_func=_label)
         arguments = (source, table, chosen, kind)
         st.button("Change", on_click=_set_kind, args=arguments, disabled=not chosen)

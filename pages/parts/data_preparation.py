@@ -77,7 +77,14 @@ def _before_and_after(data: Dataset) -> None:
     for place, label, default in zip(st.columns(2), labels, start, strict=False):
         key = state.data_key(label)
         chosen.append(
-            place.selectbox(label, names, names.index(default), key=key, persist_state="session")
+            place.selectbox(
+                label,
+                names,
+                names.index(default),
+                filter_mode="contains",
+                key=key,
+                persist_state="session",
+            )
         )
     y = data.y.sample(min(len(data.y), _PREVIEW_ROWS), random_state=0).sort_index()
     before = data.X.loc[y.index, list(dict.fromkeys(chosen))]

@@ -58,7 +58,15 @@ def _column(source: Source, role: str, label: str, names: list[str], explanation
     if (chosen := source.roles.get(role)) and chosen not in names:
         names = [chosen, *names]  # it became the target: the page says so, and it can be cleared
     binding = source.bind(source.roles, role)
-    st.selectbox(label, names, index=None, placeholder="None", help=explanation, **binding)
+    st.selectbox(
+        label,
+        names,
+        index=None,
+        placeholder="None",
+        filter_mode="contains",
+        help=explanation,
+        **binding,
+    )
 
 
 def _values(table: Table, name: str | None, *chosen: str) -> list[str]:
