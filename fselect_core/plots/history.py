@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fselect_core.arrays import Bools
+from fselect_core.objectives import STAY, Scores, Subset
 from fselect_core.searches import Batch
 from fselect_core.selection import SearchSelector
 
@@ -40,7 +41,8 @@ class History:
     def candidates(self, step: int) -> pd.DataFrame:
         """Like `SearchSelector.candidates`, but only the best, and in the order of scoring."""
         if step not in self._candidates:
-            batches = {step: _best_of(self._record.batches[step])}
+            batches = list(self._record.batches)
+            batches[step] = _best_of(batches[step], self._record.steps[step].subset)
             frame = replace(self._record, batches=batches).candidates(step)
             self._candidates[step] = frame.rename_axis("rank").reset_index().sort_values("order")
         return self._candidates[step]
@@ -62,23 +64,26 @@ class History:
         return sorted(subsets, key=lambda subset: [self._places[name] for name in subset])
 
 
-def _best_of(batches: list[Batch]) -> list[Batch]:
+def _best_of(batches: list[Batch], taken: Subset) -> list[Batch]:
     sizes = [len(batch.moves) for batch in batches]
     if sum(sizes) <= MOST_CANDIDATES:
         return batches
     merits = np.concatenate([batch.merits for batch in batches])
     losses = np.concatenate([batch.found.losses for batch in batches])
     moves = np.concatenate([batch.moves for batch in batches])
-    order = np.lexsort((moves, losses, -merits))
+    # The step taken need not score best: a floating search may have refused a step back.
+    others = ~np.concatenate([_leading_to(taken, batch) for batch in batches])
     wanted = np.zeros(len(merits), dtype=bool)
-    wanted[order[: MOST_CANDIDATES - 1]] = True
-    # A floating search takes the best of its last batch, even if a refused step back scored more.
-    wanted[len(merits) - sizes[-1] + batches[-1].ranked()[0]] = True
-    wanted[order[MOST_CANDIDATES - 1]] |= wanted.sum() < MOST_CANDIDATES
+    wanted[np.lexsort((moves, losses, -merits, others))[:MOST_CANDIDATES]] = True
     parts = np.split(wanted, np.cumsum(sizes)[:-1])
     return [_only(batch, part) for batch, part in zip(batches, parts, strict=True) if part.any()]
 
 
+def _leading_to(subset: Subset, batch: Batch) -> Bools:
+    needed = list(batch.base ^ subset) or [STAY]
+    return np.equal(batch.moves, needed[0]) & (len(needed) == 1)
+
+
 def _only(batch: Batch, wanted: Bools) -> Batch:
-    found = batch.found._make(None if part is None else part[wanted] for part in batch.found)
+    found = Scores._make(None if part is None else part[wanted] for part in batch.found)
     return Batch(batch.base, batch.moves[wanted], batch.sizes[wanted], batch.merits[wanted], found)

@@ -19,7 +19,7 @@ REGION_OPACITY = 0.22
 MOST_CLASSES_IN_A_ROW = 6
 
 
-def scatter(X: pd.DataFrame, y: Any, learner: Any = None, height: int = 460) -> go.Figure:
+def scatter(X: pd.DataFrame, y: Any, learner: Any = None) -> go.Figure:
     """The rows of `X`, which has one to three columns, coloured by `y`.
 
     With one or two columns, a copy of `learner` is fitted on the rows shown and its predictions
@@ -31,7 +31,9 @@ def scatter(X: pd.DataFrame, y: Any, learner: Any = None, height: int = 460) -> 
     rows = sample_rows(everyone)
     X, y, target = X.iloc[rows], y.iloc[rows], everyone.take(rows)
     axes = [axis_of(X[name], random_state=seed) for seed, name in enumerate(X)]
-    figure = style.new_figure(height, meta={"notes": _notes(X, axes, len(everyone))})
+    figure = style.new_figure(
+        560 if len(axes) == 3 else 460, meta={"notes": _notes(X, axes, len(everyone))}
+    )
     regions = None
     if learner is not None and len(axes) < 3:
         regions = decision_regions(clone(learner).fit(X, y), axes, target)
@@ -41,7 +43,7 @@ def scatter(X: pd.DataFrame, y: Any, learner: Any = None, height: int = 460) -> 
     if regions is not None:
         figure.add_trace(_predictions(regions, axes, target))
     figure.add_traces(_points(axes, target, _hover_texts(X, y), str(y.name)))
-    return _lay_out(figure, axes, target)
+    return _lay_out(figure.update_layout(legend_title_text=style.label(y.name)), axes, target)
 
 
 def _notes(X: pd.DataFrame, axes: Sequence[Axis], all_rows: int) -> list[str]:
@@ -67,6 +69,7 @@ def _predictions(regions: Floats, axes: Sequence[Axis], target: Target) -> Any:
             line={"color": style.HIGHLIGHT, "width": 4},
             marker_color=style.HIGHLIGHT,
             zorder=1,
+            showlegend=True,
         )
     if target.n_classes:
         count = target.n_classes
@@ -129,7 +132,9 @@ def _hover_texts(X: pd.DataFrame, y: "pd.Series[Any]") -> Any:
 def _lay_out(figure: go.Figure, axes: Sequence[Axis], target: Target) -> go.Figure:
     settings = {f"{letter}axis": _axis(axis) for letter, axis in zip("xyz", axes, strict=False)}
     if len(axes) == 3:
-        camera = {"eye": {"x": 1.55, "y": -1.55, "z": 0.7}, "center": {"z": -0.15}}
+        for axis in settings.values():
+            axis |= {"gridcolor": style.MUTED, "tickfont": {"size": 12}, "zeroline": False}
+        camera = {"eye": {"x": 1.25, "y": -1.6, "z": 0.65}, "center": {"z": -0.15}}
         figure.update_layout(scene=settings | {"aspectmode": "cube", "camera": camera})
     else:
         figure.update_layout(settings).update_yaxes(showgrid=False)
@@ -142,7 +147,7 @@ def _lay_out(figure: go.Figure, axes: Sequence[Axis], target: Target) -> go.Figu
             cmax=target.values.max(),
             colorbar={"title": {"text": figure.data[-1].name, "side": "right"}, "thickness": 14},
         )
-    return figure.update_layout(legend_itemsizing="constant")
+    return figure.update_layout(legend_itemsizing="constant", legend_font_size=14)
 
 
 def _axis(axis: Axis) -> dict[str, Any]:

@@ -46,7 +46,7 @@ def search_tree(history: History, step: int, seen: int | None = None) -> go.Figu
     figure = style.new_figure(400, yaxis={"visible": False, "range": [-0.55, 0.55]})
     _add_edges(figure, places, lattice, style.faded(style.MUTED, 0.16), 1)
     if history.moves_stepwise:
-        _add_edges(figure, places, tried, style.faded(style.ACCENT, 0.35), 1)
+        _add_edges(figure, places, tried, style.faded(style.ACCENT, 0.5), 1)
     _add_edges(figure, places, pairwise(path), style.HIGHLIGHT, 3.5)
 
     def add_nodes(name: str, subsets: list[Names], marker: dict[str, Any]) -> None:
@@ -67,7 +67,8 @@ def search_tree(history: History, step: int, seen: int | None = None) -> go.Figu
     add_nodes("path", path, {"size": 12, "color": style.HIGHLIGHT, "symbol": "diamond"})
     latest: Any = path[-1] if seen is None else found[-1].subset
     add_nodes("now", [latest], style.RING)
-    return figure.update_xaxes(style.size_axis([len(subset) for subset in places]), showgrid=False)
+    falling = history.trace["size"].iloc[-1] < len(history.start)
+    return figure.update_xaxes(style.size_axis(map(len, places), falling), showgrid=False)
 
 
 def _places(history: History, subsets: Iterable[Names]) -> Places:

@@ -74,16 +74,13 @@ def number(score: float) -> str:
     return f"{score:z.3f}" if 0.001 <= abs(score) < 10 else f"{round(score, 14):z.4g}"
 
 
-def size_axis(sizes: Iterable[int]) -> dict[str, Any]:
-    """An axis for subset sizes, with whole numbers for ticks."""
+def size_axis(sizes: Iterable[int], falling: bool = False) -> dict[str, Any]:
+    """An axis for subset sizes. `falling` lets a backward search read from left to right."""
     every = list(sizes)
-    smallest, largest = min(every), max(every)
-    margin = max(0.4, 0.03 * (largest - smallest))
-    ticks = {"dtick": 1} if largest - smallest <= 15 else {}
-    return {
-        "title": "Columns in the subset",
-        "range": [smallest - margin, largest + margin],
-    } | ticks
+    span = max(every) - min(every)
+    margin = max(0.4, 0.03 * span)
+    ends = sorted([min(every) - margin, max(every) + margin], reverse=bool(falling))
+    return {"title": "Columns in the subset", "range": ends, "dtick": 1 if span <= 15 else None}
 
 
 def new_figure(height: int = 380, **layout: Any) -> go.Figure:

@@ -10,22 +10,27 @@ import plotly.graph_objects as go
 from fselect_core.plots import style
 from fselect_core.plots.history import History
 
-MOST_NAMED_STEPS = 16
+MOST_NAMED_STEPS = 20
 MOST_CANDIDATES_SHOWN = 14
 
 
 def trace_plot(
     trace: pd.DataFrame, measure: str, best: int | None = None, current: int | None = None
 ) -> go.Figure:
-    """Score against subset size for a `trace_`, marking the `best` step and the `current` one."""
+    """Score against subset size for a `trace_`, marking the `best` step and the `current` one.
+
+    A short search that goes back and forth is laid out by step, so that each can be named.
+    """
     sizes, scores, spreads = (trace[name].to_numpy() for name in ("size", "score", "spread"))
     one_way = abs(np.sign(np.diff(sizes)).sum()) == len(sizes) - 1
     moves = list(zip(trace["added"], trace["dropped"], strict=True))
+    named = len(sizes) <= MOST_NAMED_STEPS
+    places = np.arange(len(sizes)) if named and not one_way else sizes
     figure = style.new_figure(400, yaxis_title=measure)
     if spreads.any():
-        figure.add_trace(_spread(sizes, scores, spreads, as_band=one_way and len(sizes) > 1))
+        figure.add_trace(_spread(places, scores, spreads, (one_way or named) and len(sizes) > 1))
     figure.add_scatter(
-        x=sizes,
+        x=places,
         y=scores,
         name="the search's own score (optimistic)",
         mode="lines+markers",
@@ -44,15 +49,13 @@ def trace_plot(
     ]
     for step, name, marker in marks:
         if step is not None:
-            at = {"x": [sizes[step]], "y": [scores[step]]}
+            at = {"x": [places[step]], "y": [scores[step]]}
             figure.add_scatter(**at, name=name, mode="markers", marker=marker, hoverinfo="skip")
-    figure.update_xaxes(style.size_axis(sizes))
-    if one_way and len(sizes) <= MOST_NAMED_STEPS:
+    figure.update_xaxes(style.size_axis(places, falling=one_way and sizes[0] > sizes[-1]))
+    if named:
         ticks = [f"{_tick(*move)} ({size})" for move, size in zip(moves, sizes, strict=True)]
-        figure.update_xaxes(tickvals=sizes, ticktext=ticks, tickangle=-40)
+        figure.update_xaxes(tickvals=places, ticktext=ticks, tickangle=-40)
         figure.update_xaxes(title="Change at each step (columns in the subset)")
-    if one_way and sizes[0] > sizes[-1]:  # read from left to right, as it happened
-        figure.update_xaxes(range=figure.layout.xaxis.range[::-1])
     return figure
 
 
@@ -71,7 +74,7 @@ def _spread(sizes: Any, scores: Any, spreads: Any, as_band: bool) -> Any:
     common = {"name": "± 1 SD over folds", "hoverinfo": "skip"}
     if not as_band:
         bars = {"array": spreads, "color": style.faded(style.ACCENT, 0.35), "width": 0}
-        marker = {"color": style.CLEAR}
+        marker = {"color": style.faded(style.ACCENT, 0.35), "size": 4}
         return go.Scatter(x=sizes, y=scores, error_y=bars, mode="markers", marker=marker, **common)
     return go.Scatter(
         x=np.concatenate([sizes, sizes[::-1]]),

@@ -96,7 +96,8 @@ def _scale_axis(column: "pd.Series[Any]", cells: int, random: np.random.Generato
         ticks = {tick: (origin + tick * day).strftime(pattern) for tick in ticks}
     if gaps.any():
         ticks = {float(strip.mean()): MISSING} | ticks
-    return Axis(str(column.name), positions, edges, values.rename(column.name), blank, ticks)
+    values.name = column.name
+    return Axis(str(column.name), positions, edges, values, blank, ticks)
 
 
 def _round_numbers(low: float, high: float) -> list[float]:

@@ -30,11 +30,18 @@ def method(
     )
 
 
-def columns(label: str, key: str, **options: Any) -> list[str]:
+def columns(label: str, key: str, tip: str | None = None) -> list[str]:
     """A choice of the data's columns, forgotten when the data changes."""
     names = list(state.dataset().X.columns)
-    options = {"placeholder": "None", "select_all": False} | options
-    return st.multiselect(label, names, key=state.data_key(key), persist_state="session", **options)
+    return st.multiselect(
+        label,
+        names,
+        help=tip,
+        placeholder="None",
+        select_all=False,
+        key=state.data_key(key),
+        persist_state="session",
+    )
 
 
 def optional_number(label: str, key: str, unset: str, **options: Any) -> Any:

@@ -7,8 +7,9 @@ import streamlit as st
 from fselect_core.learners import LEARNERS
 from fselect_core.metrics import METRICS
 from fselect_core.objectives import OBJECTIVES
+from fselect_core.scorers import SCORERS
 from fselect_core.searches import SEARCHES
-from fselect_core.selection import SearchSelector
+from fselect_core.selection import RankSelector, SearchSelector
 from fselect_core.splits import RESAMPLINGS, Resampling
 from pages.parts import menus, state
 
@@ -16,10 +17,11 @@ from pages.parts import menus, state
 FIRST_LEARNERS = ("lda", "linear")
 TREE_LEARNERS = ("tree", "id3")
 STARTS = {
-    "usual": "Where the search usually does",
+    "usual": "The usual start",
     "none": "No columns",
     "all": "All columns",
     "given": "Columns that I choose",
+    "filter": "A filter's pick",
 }
 SMALL_NUMBER: dict[str, Any] = {"step": 0.001, "format": "%.4f"}
 
@@ -56,18 +58,19 @@ def further_choices(plain: Settings) -> SearchSelector:
 
 
 def _columns(search: str) -> Settings:
-    first, second, third = st.columns(3)
+    first, second, third, fourth = st.columns(4)
     with first:
-        start = None if search == "exhaustive" else _start(search)
         keep = menus.columns("Always in", "search-keep")
     with second:
         exclude = menus.columns("Never in", "search-exclude")
+    with fourth:
+        start = None if search == "exhaustive" else _start(search)
     with third:
         bundles: list[list[str]] = []
         while bundle := menus.columns(
             f"Bundle {len(bundles) + 1}",
             f"search-bundle-{len(bundles)}",
-            help="Columns that are collected together enter and leave together.",
+            tip="Columns that are collected together enter and leave together.",
         ):
             bundles.append(bundle)
     return {"start": start, "keep": keep, "exclude": exclude, "bundles": bundles}
@@ -84,7 +87,19 @@ def _start(search: str) -> Any:
     )
     if start == "given":
         return menus.columns("Starting columns", "search-starting") or None
+    if start == "filter":
+        return _filter()
     return None if start == "usual" else start
+
+
+def _filter() -> RankSelector:
+    """The selector itself and not its pick, so that the honest score repeats it in each fold."""
+    scorer = menus.method("Filter", SCORERS, "search-filter", ("relieved", "relieff"))
+    size = menus.optional_number(
+        "Columns that it passes", "search-filter-size", "All that score above 0", min_value=1
+    )
+    cut = {"n_features": size} if size else {"threshold": 0.0}
+    return RankSelector(scorer, preparation=state.preparation(), **cut)
 
 
 def _stopping() -> Settings:

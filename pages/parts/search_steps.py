@@ -31,7 +31,7 @@ def show(run: Run) -> None:
             cut = f"; the best {MOST_CANDIDATES_SHOWN} are shown"
             st.caption(
                 f"This step compared {text.count(compared, 'subset')}"
-                f"{cut if compared > MOST_CANDIDATES_SHOWN else ''}. Scores are the search's own."
+                f"{cut if compared > MOST_CANDIDATES_SHOWN else ''}."
             )
         else:
             st.caption("This step went to a subset that an earlier step had scored.")
