@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from fselect_core.errors import Cancelled as Cancelled
     from fselect_core.errors import InputError as InputError
+    from fselect_core.evaluation import Answer as Answer
+    from fselect_core.evaluation import analyze as analyze
+    from fselect_core.selection import AutoSelector as AutoSelector
     from fselect_core.evaluation import Evaluation as Evaluation
     from fselect_core.evaluation import evaluate as evaluate
     from fselect_core.evaluation import relevance as relevance
@@ -39,6 +42,9 @@ _HOMES = {
     "SearchSelector": "selection",
     "Evaluation": "evaluation",
     "evaluate": "evaluation",
+    "Answer": "evaluation",
+    "analyze": "evaluation",
+    "AutoSelector": "selection",
     "EliminationSelector": "selection",
     "LassoSelector": "selection",
     "TreeSelector": "selection",

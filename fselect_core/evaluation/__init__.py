@@ -1,5 +1,16 @@
 """Honest estimates of what a selection is worth."""
 
+from fselect_core.evaluation.analysis import analyze
+from fselect_core.evaluation.answer import Answer
 from fselect_core.evaluation.nested import Evaluation, evaluate
+from fselect_core.evaluation.relevance_report import Relevance, relevance, relevance_report
 
-__all__ = ["Evaluation", "evaluate"]
+__all__ = [
+    "Answer",
+    "analyze",
+    "Evaluation",
+    "Relevance",
+    "evaluate",
+    "relevance",
+    "relevance_report",
+]

@@ -60,7 +60,7 @@ class ID3(ClassifierMixin, BaseEstimator):
 
     def __init__(
         self,
-        class_weight: str | None = None,
+        class_weight: str | dict[Any, float] | None = None,
         max_depth: int | None = None,
         random_state: int | None = 0,
     ) -> None:
@@ -77,8 +77,7 @@ class ID3(ClassifierMixin, BaseEstimator):
         vars(self).pop("feature_names_in_", None)
         if table.named:
             self.feature_names_in_ = table.names
-        weights = np.empty(len(self.classes_))
-        weights[labels] = row_weights(labels, self.class_weight)
+        weights = self._class_weights(labels)
         masses = weights[:, None] * np.arange(np.bincount(labels).max() + 1)
         places = shuffled_by_name(table.names, self.random_state or 0)
         columns = np.ascontiguousarray(table.values.T[places])
@@ -94,6 +93,18 @@ class ID3(ClassifierMixin, BaseEstimator):
         links[:, 0] = np.append(places, -1)[links[:, 0]]
         self.tree_ = MultiwayTree(links, facts, counts, _shares(counts * weights, links[:, 1]))
         return self
+
+    def _class_weights(self, labels: Ints) -> Floats:
+        if isinstance(self.class_weight, dict):
+            given = [self.class_weight.get(label, 1.0) for label in self.classes_.tolist()]
+            if min(given) <= 0:
+                raise InputError(
+                    "A class weight is 0 or less. Leave that class's rows out instead."
+                )
+            return np.array(given, dtype=float)
+        weights = np.empty(len(self.classes_))
+        weights[labels] = row_weights(labels, self.class_weight)
+        return weights
 
     @property
     def feature_importances_(self) -> Floats:

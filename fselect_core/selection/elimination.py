@@ -1,8 +1,6 @@
 """Recursive elimination: fit, drop the columns that the model leans on least, and fit again."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -82,7 +80,7 @@ class EliminationSelector(Selector):
 
     `step` is how many columns leave in each round, or the share of those still in. After `fit`,
     `order_` names all columns, best first, and `importances_` follows the best through the rounds.
-    With `n_features="auto"`, `curve_` holds the inner scores by size.
+    With `n_features="auto"` or `"one_se"`, `curve_` holds the inner scores by size.
     """
 
     def __init__(
@@ -93,7 +91,6 @@ class EliminationSelector(Selector):
         cv: Any = 5,
         scoring: Any = None,
         *,
-        size_rule: str = "best",
         max_features: int | None = None,
         preparation: Preparation | None = None,
         random_state: int | None = 0,
@@ -104,7 +101,6 @@ class EliminationSelector(Selector):
         self.step = step
         self.cv = cv
         self.scoring = scoring
-        self.size_rule = size_rule
         self.max_features = max_features
         self.preparation = preparation
         self.random_state = random_state
@@ -116,9 +112,9 @@ class EliminationSelector(Selector):
         names, metric = problem.table.names, self.metric_for(problem)
         learner = self.learner_for(problem, metric)
         most = most_columns(self.max_features, len(names))
-        goal, self.curve_, self.notes_ = column_count(self.n_features, len(names)), None, []
+        goal, self.curve_, self.notes_ = fixed_size(self.n_features, len(names)), None, []
         if goal is None:
-            rule, splits = size_rule(self.size_rule), make_splits(problem, self.cv, self.seed)
+            splits = make_splits(problem, self.cv, self.seed)
             curve = size_curve(
                 problem,
                 lambda rows, tell: eliminate(learner, rows, 1, self.step, self.seed, tell).order,
@@ -129,7 +125,8 @@ class EliminationSelector(Selector):
                 self.n_jobs,
                 share_of(progress, "Choosing how many columns", 0, 0.85),
             )
-            goal, self.curve_, self.notes_ = rule(curve), curve.frame(), list(splits.notes)
+            goal = validated_size(self.n_features, curve)
+            self.curve_, self.notes_ = curve.frame(), list(splits.notes)
             progress = share_of(progress, _STAGE, 0.85, 1)
         goal = min(goal, most)
         found = eliminate(learner, problem, goal, self.step, self.seed, progress, _WATCHED)
@@ -151,7 +148,10 @@ def most_columns(max_features: Any, width: int) -> int:
     return width if max_features is None else min(whole_number("max_features", max_features), width)
 
 
-def size_rule(name: str) -> Callable[[SizeCurve], int]:
-    if name not in ("best", "one_error"):
-        raise InputError(f"size_rule must be 'best' or 'one_error', not {name!r}.")
-    return attrgetter("best" if name == "best" else "within_one_error")
+def fixed_size(n_features: Any, width: int) -> int | None:
+    """None where cross-validation is to decide."""
+    return None if n_features == "one_se" else column_count(n_features, width)
+
+
+def validated_size(n_features: Any, curve: SizeCurve) -> int:
+    return curve.within_one_error if n_features == "one_se" else curve.best

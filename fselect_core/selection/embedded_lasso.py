@@ -17,8 +17,8 @@ from fselect_core.predictions import Predictions
 from fselect_core.preparation import Preparation, Preparer
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, Tally, report, share_of
-from fselect_core.selection.base import Selector, column_count
-from fselect_core.selection.elimination import most_columns, size_rule
+from fselect_core.selection.base import Selector
+from fselect_core.selection.elimination import fixed_size, most_columns, validated_size
 from fselect_core.selection.embedded_path import SparseFit
 from fselect_core.selection.sizes import SizeCurve, _standard_errors
 from fselect_core.splits import make_splits
@@ -89,7 +89,7 @@ class _Models:
 class LassoSelector(Selector):
     """The lasso for a number, and L1-penalised logistic regression for classes.
 
-    Give `penalty`, or `n_features`, or neither to cross-validate the penalty. After `fit`, `path_`
+    Give `penalty` or a count; "auto" and "one_se" cross-validate the penalty. After `fit`, `path_`
     has the weight of each column that ever enters, by penalty, and `penalty_` is the one used.
     `learner` only says what `evaluate` refits on the chosen columns.
     """
@@ -101,7 +101,6 @@ class LassoSelector(Selector):
         cv: Any = 5,
         scoring: Any = None,
         *,
-        size_rule: str = "one_error",
         max_features: int | None = None,
         learner: Any = None,
         preparation: Preparation | None = None,
@@ -112,7 +111,6 @@ class LassoSelector(Selector):
         self.penalty = penalty
         self.cv = cv
         self.scoring = scoring
-        self.size_rule = size_rule
         self.max_features = max_features
         self.learner = learner
         self.preparation = preparation
@@ -127,7 +125,7 @@ class LassoSelector(Selector):
 
     def choose(self, problem: Problem, progress: ProgressCallback | None) -> Ints:
         names, metric = problem.table.names, self.metric_for(problem)
-        goal = column_count(self.n_features, len(names))
+        goal = fixed_size(self.n_features, len(names))
         most = min(most_columns(self.max_features, len(names)), goal or len(names))
         models = _Models(problem, self.preparation, metric.balanced)
         self.curve_, self.notes_ = None, []
@@ -185,7 +183,7 @@ class LassoSelector(Selector):
         progress: ProgressCallback | None,
     ) -> int:
         """The place among the penalties that held-out rows favour."""
-        rule, splits = size_rule(self.size_rule), make_splits(problem, self.cv, self.seed)
+        splits = make_splits(problem, self.cv, self.seed)
         scoring, stage = FoldScoring(metric, problem.target, splits), "Choosing the penalty"
         tally = Tally(share_of(progress, stage, 0.2, 1), stage, len(scoring.folds))
         places = np.arange(np.argmax(sizes > 0), len(sizes))
@@ -202,4 +200,4 @@ class LassoSelector(Selector):
         self.curve_ = curve.frame().set_axis(pd.Index(penalties[places], name="penalty"))
         self.curve_["size"] = sizes[places]
         self.notes_ += splits.notes
-        return rule(curve)
+        return validated_size(self.n_features, curve)

@@ -18,7 +18,6 @@ from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, Tally, report
 from fselect_core.selection.base import Selector, column_count, whole_number
-from fselect_core.selection.elimination import size_rule
 from fselect_core.selection.sizes import SizeCurve, _standard_errors
 from fselect_core.splits import make_splits
 from fselect_core.table import shuffled_by_name
@@ -43,7 +42,6 @@ class TreeSelector(Selector):
         cv: Any = 5,
         scoring: Any = None,
         *,
-        size_rule: str = "one_error",
         learner: Any = "knn",
         preparation: Preparation | None = None,
         random_state: int | None = 0,
@@ -54,7 +52,6 @@ class TreeSelector(Selector):
         self.n_features = n_features
         self.cv = cv
         self.scoring = scoring
-        self.size_rule = size_rule
         self.learner = learner
         self.preparation = preparation
         self.random_state = random_state
@@ -96,7 +93,7 @@ class TreeSelector(Selector):
         metric: Metric,
         progress: ProgressCallback | None,
     ) -> int:
-        rule, splits = size_rule(self.size_rule), make_splits(problem, self.cv, self.seed)
+        splits = make_splits(problem, self.cv, self.seed)
         scoring = FoldScoring(metric, problem.target, splits)
         tally = Tally(progress, "Choosing the depth", len(scoring.folds))
 
@@ -123,4 +120,4 @@ class TreeSelector(Selector):
         curve = SizeCurve(_DEPTHS, scores, fold_scores, errors, [])
         self.curve_ = curve.frame().rename_axis("depth")
         self.notes_ += splits.notes
-        return rule(curve)
+        return curve.within_one_error
