@@ -9,6 +9,7 @@ PAGES = [
     shell.Entry("", "Data", "pages/data.py"),
     shell.Entry("Methods", "Rank", "pages/rank.py"),
     shell.Entry("Methods", "Search", "pages/search.py"),
+    shell.Entry("Methods", "Embedded", "pages/embedded.py"),
 ]
 
 

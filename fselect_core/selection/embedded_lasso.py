@@ -11,6 +11,7 @@ from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.learners import learner_for
 from fselect_core.learners.base import row_weights
+from fselect_core.methods import Task
 from fselect_core.metrics import FoldScoring, Metric
 from fselect_core.parallel import map_in_threads
 from fselect_core.predictions import Predictions
@@ -117,10 +118,13 @@ class LassoSelector(Selector):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
+    @staticmethod
+    def usual_learner(task: Task) -> str:
+        return "logistic" if task == "classification" else "linear"
+
     def learner_for(self, problem: Problem, metric: Metric | None = None) -> Any:
-        usual = "logistic" if problem.target.n_classes else "linear"
-        learner, metric = self.learner, metric or self.metric_for(problem)
-        learner = usual if learner is None else learner
+        learner = self.usual_learner(problem.task) if self.learner is None else self.learner
+        metric = metric or self.metric_for(problem)
         return learner_for(learner, problem, metric, self.preparation, self.seed)
 
     def choose(self, problem: Problem, progress: ProgressCallback | None) -> Ints:
