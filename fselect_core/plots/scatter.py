@@ -65,9 +65,13 @@ def _predictions(regions: Floats, axes: Sequence[Axis], target: Target) -> Any:
             y=regions,
             name="prediction",
             mode="markers" if across.jittered else "lines",
-            marker={"symbol": "line-ew-open", "size": 36, "line": {"width": 4}},
+            marker={
+                "symbol": "line-ew-open",
+                "size": 36,
+                "color": style.HIGHLIGHT,
+                "line_width": 4,
+            },
             line={"color": style.HIGHLIGHT, "width": 4},
-            marker_color=style.HIGHLIGHT,
             zorder=1,
             showlegend=True,
         )

@@ -51,7 +51,7 @@ def trace_plot(
         if step is not None:
             at = {"x": [places[step]], "y": [scores[step]]}
             figure.add_scatter(**at, name=name, mode="markers", marker=marker, hoverinfo="skip")
-    figure.update_xaxes(style.size_axis(places, falling=one_way and sizes[0] > sizes[-1]))
+    figure.update_xaxes(style.size_axis(places, falling=places[0] > places[-1]))
     if named:
         ticks = [f"{_tick(*move)} ({size})" for move, size in zip(moves, sizes, strict=True)]
         figure.update_xaxes(tickvals=places, ticktext=ticks, tickangle=-40)
@@ -66,7 +66,8 @@ def change(added: Sequence[Hashable], dropped: Sequence[Hashable], longest: int 
 
 def _tick(added: Sequence[Hashable], dropped: Sequence[Hashable]) -> str:
     if len(added) + len(dropped) > 1:
-        return f"{len(added)} in, {len(dropped)} out"
+        counts = {"in": len(added), "out": len(dropped)}
+        return ", ".join(f"{count} {way}" for way, count in counts.items() if count)
     return change(added, dropped, longest=22)
 
 

@@ -25,7 +25,8 @@ def show(run: Run) -> None:
         )
     st.fragment(_curve_and_steps, run_every=REPLAY_SECONDS if playing else None)(run, playing)
     _picture(run)
-    with st.expander("All steps as a table"):
+    with st.expander("The chosen columns and all steps, to copy"):
+        st.code(", ".join(map(str, selector.selected_)), language=None, wrap_lines=True)
         st.dataframe(_steps_table(run), hide_index=True)
 
 
@@ -95,7 +96,7 @@ def _picture(run: Run) -> None:
                 run.pictures[count] = scatter(data.X[selector.selected_[:count]], data.y, learner)
         charts.show(run.pictures[count], "picture")
         refitted = (
-            f"Behind the points: what the learner ({LEARNERS[selector.learner].label}) predicts "
+            f"Also drawn: what the learner ({LEARNERS[selector.learner].label}) predicts "
             f"when refitted on {'this column' if count == 1 else 'these two columns'} alone."
         )
         about = "Drag to turn the view." if count == 3 else refitted

@@ -28,6 +28,7 @@ class Cursor:
     step: int
     seen: int | None = None
     playing: bool = False
+    _rewound: bool = False
 
     @property
     def at_start(self) -> bool:
@@ -54,10 +55,12 @@ class Cursor:
     def toggle_replay(self) -> None:
         self.playing, self.seen = not self.playing, None
         if self.playing:
-            self.step = -1  # the first tick shows the first step
+            self.step, self._rewound = 0, True
 
     def tick(self) -> None:
-        if self.playing and not self.at_end:
+        if self._rewound:  # the first tick shows the first step
+            self._rewound = False
+        elif self.playing and not self.at_end:
             self.step += 1
         else:
             self.playing = False
