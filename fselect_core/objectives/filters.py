@@ -33,7 +33,7 @@ class CorrelationMerit(Objective):
                 self.own[index] = self._overlap(index)[index]
 
     def _by_unit(self, by_column: Floats) -> Floats:
-        return np.bincount(self.unit_of_column, by_column)
+        return np.bincount(self.unit_of_column, by_column).astype(float)
 
     def _overlap(self, unit: int) -> Floats:
         """The summed uncertainty between this unit's columns and each unit's."""

@@ -13,7 +13,8 @@ from fselect_core.scorers import Ranking
 MOST_BARS = 20
 _ROW_PIXELS = 24
 _LOG_BEYOND = 40
-_SHADES = [[0, style.faded(style.ACCENT, 0.04)], [1, style.faded(style.ACCENT, 0.75)]]
+# Opaque and pale, so that dark figures read on them in either theme.
+_SHADES, _FIGURES = [[0, "#F1F6FB"], [1, "#62ACDD"]], {"size": 13, "color": "#1A1A1A"}
 _CUT = {"color": style.HIGHLIGHT, "dash": "dash", "width": 2}
 
 
@@ -38,7 +39,7 @@ def _count_axis(title: str, most: int) -> dict[str, Any]:
     return {"title": title, "type": "log", "tickvals": ticks, "tickformat": ","}
 
 
-def score_bars(ranking: Ranking, kept: int) -> go.Figure:
+def score_bars(ranking: Ranking, kept: int, directions: "pd.Series[str]") -> go.Figure:
     """The best columns, with a line under those that are kept."""
     top = ranking.series().iloc[:MOST_BARS]
     figure = _rows_figure(top.index, 100, xaxis={"title": ranking.scorer.label}, barmode="overlay")
@@ -55,7 +56,8 @@ def score_bars(ranking: Ranking, kept: int) -> go.Figure:
             name=name,
             marker_color=colour,
             hovertext=[style.escape(column) for column in top.index[part]],
-            hovertemplate="%{hovertext}: %{x:.4g}<extra></extra>",
+            customdata=[style.escape(directions[column]) for column in top.index[part]],
+            hovertemplate="%{hovertext}: %{x:.4g}<br>%{customdata}<extra></extra>",
         )
     if kept < len(top):
         figure.add_hline(kept - 0.5, line=_CUT)
@@ -89,7 +91,7 @@ def rank_grid(ranks: pd.DataFrame) -> go.Figure:
         z=(-np.log(ranks.to_numpy() + 2)).tolist(),
         text=ranks.map("{:,}".format).to_numpy().tolist(),
         texttemplate="%{text}",
-        textfont_size=13,
+        textfont=_FIGURES,
         colorscale=_SHADES,
         showscale=False,
         hoverinfo="skip",
@@ -137,7 +139,7 @@ def redundancy_grid(shared: pd.DataFrame) -> go.Figure:
         zmax=1,
         text=[["" if np.isnan(value) else f"{value:.2f}" for value in row] for row in values],
         texttemplate="%{text}",
-        textfont_size=13,
+        textfont=_FIGURES,
         hovertext=[[f"{a} and {b}" for b in names[:-1]] for a in names[1:]],
         hovertemplate="%{hovertext}: %{z:.2f}<extra></extra>",
         hoverongaps=False,
@@ -155,7 +157,7 @@ def mrmr_plot(steps: pd.DataFrame) -> go.Figure:
     figure, rows = _rows_figure(names, 100, xaxis={"title": "Bits"}), list(range(len(steps)))
     for name, values, colour in (
         ("Relevance", steps["relevance"], style.ACCENT),
-        ("Redundancy, subtracted", -steps["redundancy"], style.HIGHLIGHT),
+        ("− Redundancy", -steps["redundancy"], style.HIGHLIGHT),
     ):
         figure.add_bar(x=values.tolist(), y=rows, orientation="h", name=name, marker_color=colour)
     marker = {"color": style.PALETTE[2], "size": 11, "symbol": "diamond", "line_width": 1}

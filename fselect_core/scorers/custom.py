@@ -1,6 +1,7 @@
 """A user's own function as a scorer."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,24 +22,24 @@ def custom_scorer(function: Callable[[Any, Any], Any]) -> Scorer:
     and a column scores as its best part.
     """
 
-    def compute(problem: Problem, run: Run) -> Scored:
-        table, y = problem.table, problem.target.decoded()
-        width = table.shape[1]
-        try:
-            found = function(problem.raw.copy(), y)
-        except (TypeError, ValueError):
-            if not (table.kinds.any() or np.isnan(table.values).any()):
-                raise
-        else:
-            return _checked(found, table.names)
-        preparer = Preparer(standardise=False)
-        prepared, owners = preparer.learn(table, problem.target), preparer.owners_
-        parts = _checked(function(prepared, y), np.arange(len(owners)))
-        p = None if parts.p is None else least_p_by_column(parts.p, owners, width)
-        return Scored(best_by_column(parts.scores, owners, width), p)
-
-    name = getattr(function, "__name__", "custom")
+    name, compute = getattr(function, "__name__", "custom"), partial(_call, function)
     return Scorer(name, name, "Your own function.", BOTH_TASKS, compute, in_units=True)
+
+
+def _call(function: Callable[[Any, Any], Any], problem: Problem, run: Run) -> Scored:
+    table, y, width = problem.table, problem.target.decoded(), problem.table.shape[1]
+    try:
+        found = function(problem.raw.copy(), y)
+    except (TypeError, ValueError):
+        if not (table.kinds.any() or np.isnan(table.values).any()):
+            raise
+    else:
+        return _checked(found, table.names)
+    preparer = Preparer(standardise=False)
+    prepared, owners = preparer.learn(table, problem.target).copy(), preparer.owners_
+    parts = _checked(function(prepared, y), np.arange(len(owners)))
+    p = None if parts.p is None else least_p_by_column(parts.p, owners, width)
+    return Scored(best_by_column(parts.scores, owners, width), p)
 
 
 def _checked(found: Any, names: Any) -> Scored:

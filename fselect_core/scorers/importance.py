@@ -16,18 +16,22 @@ from fselect_core.preparation import Preparation, Preparer
 from fselect_core.problem import Problem
 from fselect_core.scorers.base import Run, Scored, counted
 from fselect_core.scorers.canonical import canonical
+from fselect_core.scorers.moments import mid_ranks
 from fselect_core.splits import Fold, make_splits
 
-_TREES_AT_ONCE = 20
+_TREES_AT_ONCE = 10
+_TREE_STEPS = 256
+_ROUNDING = 1e-12
 _CELLS_AT_ONCE = 8_000_000
 
 
 def forest(problem: Problem, run: Run, *, trees: int = 100, rows: int = 50_000) -> Scored:
     sample, notes = _sampled(problem, run, rows)
-    preparer, model = parts_of(make_learner("forest", problem.task, random_state=run.seed))
-    assert preparer is not None
-    prepared = preparer.learn(sample.table, sample.target)
-    prepared, y, weights = _single(prepared), sample.target.values, None
+    model = make_learner("forest", problem.task, random_state=run.seed)[-1]
+    preparer, y = Preparer(Preparation(impute="median"), standardise=False), sample.target.values
+    # A tree heeds only a column's order. Coarse ranks keep it at any magnitude, and sort faster.
+    ranks = mid_ranks(preparer.learn(sample.table, sample.target))
+    prepared = np.floor(ranks * (_TREE_STEPS / len(y))).astype(np.float32)
     if problem.target.n_classes:  # a growing forest must be given its class weights as numbers
         weights = {c: len(y) / size for c, size in enumerate(np.bincount(y)) if size}
         model.set_params(class_weight=weights)
@@ -35,18 +39,13 @@ def forest(problem: Problem, run: Run, *, trees: int = 100, rows: int = 50_000) 
         y = (y - y.min()) / (np.ptp(y) or 1.0)
         model.set_params(max_features=1 / 3)
     trees = counted("trees", trees)
-    for grown in [*range(_TREES_AT_ONCE, trees, _TREES_AT_ONCE if run.progress else trees), trees]:
+    at_once = _TREES_AT_ONCE if run.progress else trees
+    for grown in [*range(at_once, trees, at_once), trees]:
         model.set_params(n_estimators=grown, warm_start=True, n_jobs=run.n_jobs).fit(prepared, y)
         run.tell(grown / trees)
     importances = model.set_params(n_jobs=1).feature_importances_
-    return Scored(np.bincount(preparer.owners_, importances, problem.table.shape[1]), notes=notes)
-
-
-def _single(prepared: Floats) -> Floats:
-    """Trees work in single precision, which only a column of ordinary size survives."""
-    shifted = prepared / 2 - prepared.min(axis=0) / 2
-    reach = shifted.max(axis=0)
-    return np.asarray(shifted / np.where(reach > 0, reach, 1.0) * 1024, dtype=np.float32)
+    summed = np.bincount(preparer.owners_, importances, problem.table.shape[1])
+    return Scored(summed.astype(float), notes=notes)
 
 
 def _sampled(problem: Problem, run: Run, rows: int) -> tuple[Problem, tuple[str, ...]]:
@@ -90,7 +89,8 @@ def permutation(
     def lose(index: int) -> Floats:
         run.tell(0.5 + index / len(pieces) / 2)
         shuffled = scorer([fold.shuffled(pieces[index]) for fold in folds])[0]
-        return np.asarray(intact - shuffled.reshape(-1, repeats).mean(axis=1))
+        lost = (intact - shuffled).reshape(-1, repeats).mean(axis=1)
+        return np.where(np.abs(lost) > _ROUNDING * np.abs(intact), lost, 0.0)
 
     losses = np.zeros(width)
     if len(used):
@@ -130,7 +130,7 @@ class _HeldOut:
                 copy[:, :, own] = self.test[:, own][self.shuffles]
             parts.append(self._predict(copies.reshape(-1, *self.test.shape)))
         each = np.repeat(read, repeats)
-        return join_models(parts).of_models(np.cumsum(each) * each)
+        return join_models(parts).of_models(np.where(each, np.cumsum(each), 0))
 
     def _predict(self, copies: Floats) -> Predictions:
         found = _ask(self.model, copies.reshape(-1, copies.shape[2]), self.target, self.metric)

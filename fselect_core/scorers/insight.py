@@ -30,7 +30,7 @@ def _directions(problem: Problem) -> list[str]:
     table, target = problem.table, problem.target
     views = moments(problem, ranked=True)
     r = correlations(problem, views)
-    classes = target.classes[target.counts() > 0] if target.n_classes else []
+    classes = target.classes[target.counts() > 0] if target.n_classes else target.classes
     # With many classes, name the one that stands out most; with two, the one that rises.
     rows = np.argmax(r if len(classes) == 2 else np.abs(r), axis=0)
     r, tries = r[rows, np.arange(len(rows))], np.bincount(views.owners)[views.owners]

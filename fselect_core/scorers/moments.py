@@ -5,14 +5,16 @@ and for a category a yes/no view of each level. The yes/no views are never built
 """
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from fselect_core.arrays import Floats, Ints
+from fselect_core.arrays import Bools, Floats, Ints
 from fselect_core.problem import Problem
 from fselect_core.scorers.base import column_blocks, level_codes
 
+_TILE = 1 << 15
 _SAFE_SQUARES = 1e-200, 1e200
 NO_SPREAD = 1e-12
 """A variance below this share of the whole is rounding error."""
@@ -49,6 +51,7 @@ def moments(problem: Problem, ranked: bool = False, every_level: bool = False) -
     else:
         y = target.values[:, None]
         y = centred(mid_ranks(y) if ranked else y)[0].T
+        y -= y.mean()  # again, as columns that are not centred would magnify what is left
         averaging = y / (y.std() * len(target))
     parts = list(_number_views(problem, averaging, ranked))
     for column in np.flatnonzero(table.is_category):
@@ -57,7 +60,7 @@ def moments(problem: Problem, ranked: bool = False, every_level: bool = False) -
         levels = np.flatnonzero(counts)
         if not every_level:  # the second of two repeats the first; one row proves nothing
             levels = levels[-1:] if len(levels) == 2 else levels[counts[levels] > 1]
-        means = np.array([np.bincount(codes, row)[levels] for row in averaging])
+        means = np.array([np.bincount(codes, row)[levels] for row in averaging], dtype=float)
         shares, owners = counts[levels] / len(codes), np.full(len(levels), column)
         views = _yes_no(problem, means, shares, owners, ranked)
         parts.append(views._replace(shares=shares, codes=levels))
@@ -65,21 +68,59 @@ def moments(problem: Problem, ranked: bool = False, every_level: bool = False) -
 
 
 def _number_views(problem: Problem, averaging: Floats, ranked: bool) -> Iterator[Moments]:
-    table = problem.table
-    for columns, block in column_blocks(table.values, np.flatnonzero(~table.is_category)):
-        values, squares, gappy = centred(mid_ranks(block) if ranked else block)
-        whole = squares / len(values)
-        divisor = np.where(whole > 0, whole, 1.0)
-        means = averaging @ values / np.sqrt(divisor)
-        variances = np.zeros_like(means)
-        if problem.target.n_classes:
-            variances = averaging @ np.square(values, out=values) / divisor - means**2
-            variances[variances < NO_SPREAD] = 0.0
-        codes = np.full(len(columns), VALUES)
-        yield Moments(means, variances, np.sqrt(whole), np.zeros(len(columns)), columns, codes)
+    table, left = problem.table, ~problem.table.is_category
+    if not ranked:  # one pass over the table as it stands serves the usual column
+        views, sound = _views_of(problem, averaging, table.values, np.arange(len(left)))
+        yield Moments(*(part[..., sound & left] for part in views))  # type: ignore[arg-type]
+        left &= ~sound
+    for columns, block in column_blocks(table.values, np.flatnonzero(left)):
+        values, gappy = centred(mid_ranks(block) if ranked else block)
+        yield _views_of(problem, averaging, values, columns)[0]
         if len(gappy):
             gaps = np.isnan(block[:, gappy]) * 1.0
             yield _yes_no(problem, averaging @ gaps, gaps.mean(axis=0), columns[gappy], ranked)
+
+
+def _views_of(
+    problem: Problem, averaging: Floats, values: Floats, owners: Ints
+) -> tuple[Moments, Bools]:
+    """Also says which can be trusted: those without gaps, far-off means or extreme sizes."""
+    even = np.full((1, len(values)), 1 / len(values))
+    with np.errstate(all="ignore"):
+        if problem.target.n_classes:
+            means, squares = averages(values, averaging, averaging)
+            shares = class_sizes(problem) / len(values)
+            mean, square = shares @ means, shares @ squares
+            variances, means = squares - means**2, means - mean
+        else:
+            (mean, moment), (square,) = averages(values, np.vstack([even, averaging]), even)
+            variances, means = np.zeros((1, len(mean))), moment[None]
+        whole = square - mean**2
+        divisor = np.where(whole > 0, whole, 1.0)
+        variances, means, spreads = variances / divisor, means / np.sqrt(divisor), np.sqrt(whole)
+    variances[variances < NO_SPREAD] = 0.0
+    codes = np.full(len(owners), VALUES)
+    views = Moments(means, variances, spreads, np.zeros(len(owners)), owners, codes)
+    return views, is_sound(whole, square)
+
+
+def averages(values: Floats, of_values: Floats, of_squares: Floats) -> tuple[Floats, Floats]:
+    """`of_values @ values` and `of_squares @ values**2`, a cacheful at a time."""
+    first, second = (np.zeros((len(each), values.shape[1])) for each in (of_values, of_squares))
+    height = len(values) if values.flags.f_contiguous else max(_TILE // values.shape[1], 32)
+    height = min(height, _TILE // 8)
+    width = _TILE // height
+    for top, left in product(range(0, len(values), height), range(0, values.shape[1], width)):
+        rows, columns = slice(top, top + height), slice(left, left + width)
+        first[:, columns] += of_values[:, rows] @ values[rows, columns]
+        second[:, columns] += of_squares[:, rows] @ np.square(values[rows, columns])
+    return first, second
+
+
+def is_sound(variance: Floats, mean_square: Floats) -> Bools:
+    """Whether a variance taken from the mean square has kept its digits."""
+    low, high = _SAFE_SQUARES
+    return np.asarray((variance > low) & (mean_square < high) & (variance > mean_square / 100))
 
 
 def _yes_no(problem: Problem, means: Floats, shares: Floats, owners: Ints, ranked: bool) -> Moments:
@@ -93,8 +134,8 @@ def _yes_no(problem: Problem, means: Floats, shares: Floats, owners: Ints, ranke
     return Moments(means / spreads, variances, spreads * step, zeros * 0.0, owners, zeros)
 
 
-def centred(block: Floats) -> tuple[Floats, Floats, Ints]:
-    """A centred copy with zeros for gaps, its sums of squares, and which columns have gaps.
+def centred(block: Floats) -> tuple[Floats, Ints]:
+    """A centred copy with zeros for gaps, and which columns have gaps.
 
     Columns whose squares would overflow or vanish are rescaled.
     """
@@ -103,7 +144,7 @@ def centred(block: Floats) -> tuple[Floats, Floats, Ints]:
         squares = np.einsum("ij,ij->j", values, values)
     odd = np.flatnonzero(~((squares > _SAFE_SQUARES[0]) & (squares < _SAFE_SQUARES[1])))
     if not len(odd):
-        return values, squares, odd
+        return values, odd
     gaps = np.isnan(block[:, odd])
     part = np.nan_to_num(block[:, odd] / 2 - np.fmax.reduce(block[:, odd]) / 2)
     reach = -part.min(axis=0)
@@ -111,8 +152,8 @@ def centred(block: Floats) -> tuple[Floats, Floats, Ints]:
     part /= np.where(safe, 0.5, reach)
     part -= part.sum(axis=0) / np.maximum((~gaps).sum(axis=0), 1)
     part[gaps] = 0.0
-    values[:, odd], squares[odd] = part, np.square(part).sum(axis=0)
-    return values, squares, odd[gaps.any(axis=0)]
+    values[:, odd] = part
+    return values, odd[gaps.any(axis=0)]
 
 
 def mid_ranks(block: Floats) -> Floats:

@@ -1,5 +1,8 @@
 """The Relief family: a column is good if it differs between near rows whose targets differ."""
 
+from collections.abc import Iterable
+from functools import reduce
+
 import numpy as np
 
 from fselect_core.arrays import Bools, Floats
@@ -81,18 +84,21 @@ def relief_weights(
     bounds, visited = np.append(0, np.cumsum(sizes)), np.flatnonzero(rows < (visits or n_rows))
     task = _VISITS_AT_ONCE * max(1, _WORK_WORTH_A_TASK // (_VISITS_AT_ONCE * n_rows * (width + 20)))
 
-    def work(first: int) -> list[tuple[Floats, float]]:
+    def work(first: int) -> tuple[Floats, float]:
         run.tell(first / len(visited))
         starts = range(first, min(first + task, len(visited)), _VISITS_AT_ONCE)
         parts = (visited[start : start + _VISITS_AT_ONCE] for start in starts)
-        found = [visit(*shared, part, bounds, factors, numbers, k) for part in parts]
-        return [sum(each) for each in zip(*found, strict=True)]
+        return _total(visit(*shared, part, bounds, factors, numbers, k) for part in parts)
 
-    done = map_in_threads(work, range(0, len(visited), task), run.n_jobs)
-    (weights, both), apart = (sum(each) / len(visited) for each in zip(*done, strict=True))
+    sums, apart = _total(map_in_threads(work, range(0, len(visited), task), run.n_jobs))
+    (weights, both), apart = sums / len(visited), apart / len(visited)
     if not target.n_classes:
         weights = both / (apart or np.inf) - (weights - both) / ((1 - apart) or np.inf)
     return np.asarray(weights[np.argsort(columns)])
+
+
+def _total(parts: Iterable[tuple[Floats, float]]) -> tuple[Floats, float]:
+    return reduce(lambda a, b: (a[0] + b[0], a[1] + b[1]), parts)
 
 
 def _scale(values: Floats, categories: Bools) -> Bools:

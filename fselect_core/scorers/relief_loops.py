@@ -24,11 +24,16 @@ def tiled(values: Floats) -> Floats:
 
 
 @njit(nogil=True, cache=True, fastmath=True)
+def _size(gap: float, squared: bool) -> float:
+    return gap * gap if squared else abs(gap)
+
+
+@njit(nogil=True, cache=True, fastmath=True)
 def _rough_distances(tiles: Floats, queries: Floats, plain: int, squared: bool) -> Floats:
     """The first `plain` columns lie in [0, 1]; in the others no difference counts over 1."""
     distances = np.empty((len(queries), len(tiles) * TILE), np.float32)
     sums, one = np.empty((len(queries), TILE), np.float32), np.float32(1)
-    eights = 0 if squared else plain - plain % 8
+    eights = plain - plain % 8
     for t in range(len(tiles)):
         sums[:] = 0
         for c in range(0, eights, 8):
@@ -38,18 +43,17 @@ def _rough_distances(tiles: Floats, queries: Floats, plain: int, squared: bool) 
                 x0, x1, x2, x3, x4, x5, x6, x7 = x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]
                 for j in range(TILE):
                     sums[i, j] += (
-                        (abs(near[0, j] - x0) + abs(near[1, j] - x1))
-                        + (abs(near[2, j] - x2) + abs(near[3, j] - x3))
-                        + (abs(near[4, j] - x4) + abs(near[5, j] - x5))
-                        + (abs(near[6, j] - x6) + abs(near[7, j] - x7))
+                        (_size(near[0, j] - x0, squared) + _size(near[1, j] - x1, squared))
+                        + (_size(near[2, j] - x2, squared) + _size(near[3, j] - x3, squared))
+                        + (_size(near[4, j] - x4, squared) + _size(near[5, j] - x5, squared))
+                        + (_size(near[6, j] - x6, squared) + _size(near[7, j] - x7, squared))
                     )
         for c in range(eights, tiles.shape[1]):
             column = tiles[t, c]
             for i in range(len(queries)):
                 value = queries[i, c]
                 for j in range(TILE):
-                    gap = min(abs(column[j] - value), one)
-                    sums[i, j] += gap * gap if squared else gap
+                    sums[i, j] += min(_size(column[j] - value, squared), one)
         for i in range(len(queries)):
             into = distances[i, t * TILE :]
             for j in range(TILE):
@@ -61,16 +65,14 @@ def _rough_distances(tiles: Floats, queries: Floats, plain: int, squared: bool) 
 def _distance(a: Floats, b: Floats, squared: bool) -> float:
     total = 0.0
     for c in range(len(a)):
-        gap = min(abs(a[c] - b[c]), 1.0)
-        total += gap * gap if squared else gap
+        total += min(_size(a[c] - b[c], squared), 1.0)
     return total
 
 
 @njit(nogil=True, cache=True, fastmath=True)
 def _add_differences(into: Floats, a: Floats, b: Floats, weight: float, squared: bool) -> None:
     for c in range(len(a)):
-        gap = min(abs(a[c] - b[c]), 1.0)
-        into[c] += weight * (gap * gap if squared else gap)
+        into[c] += weight * min(_size(a[c] - b[c], squared), 1.0)
 
 
 @njit(nogil=True, cache=True)
@@ -121,8 +123,6 @@ def visit(
                 continue
             bound = _kth_smallest(near, wanted, top)
             doubt = _EPSILON * (4 * width + (width / 8 + width - plain + 16) * bound) + _TIE
-            if squared:
-                doubt += _EPSILON * width * bound
             count = 0
             for j in range(len(near)):
                 if near[j] <= bound + doubt:

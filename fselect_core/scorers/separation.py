@@ -13,20 +13,26 @@ from fselect_core.scorers.base import (
     least_p_by_column,
     level_codes,
 )
-from fselect_core.scorers.moments import NO_SPREAD, Moments, class_sizes, moments
+from fselect_core.scorers.moments import (
+    NO_SPREAD,
+    Moments,
+    averages,
+    class_sizes,
+    is_sound,
+    moments,
+)
 
 
 def variance(problem: Problem, run: Run) -> Scored:
     """A category gets half its Gini impurity, which for two levels is the variance of 0 and 1."""
     table = problem.table
-    scores = np.zeros(table.shape[1])
-    for columns, block in column_blocks(table.values, np.flatnonzero(~table.is_category)):
-        with np.errstate(over="ignore", invalid="ignore"):
-            offsets = block - np.full(len(block), 1 / len(block)) @ block
-            found = np.einsum("ij,ij->j", offsets, offsets) / len(block)
-            if (gappy := np.isnan(found)).any():
-                found[gappy] = np.nanvar(block[:, gappy], axis=0)
-        scores[columns] = found
+    even = np.full((1, len(table)), 1 / len(table))
+    with np.errstate(over="ignore", invalid="ignore"):
+        (means,), (squares,) = averages(table.values, even, even)
+        scores = squares - means**2
+        doubtful = np.flatnonzero(~is_sound(scores, squares) & ~table.is_category)
+        for columns, block in column_blocks(table.values, doubtful):
+            scores[columns] = np.nanvar(block, axis=0)
     for column in np.flatnonzero(table.is_category):
         shares = np.bincount(level_codes(table.values[:, column])) / len(table)
         scores[column] = (1 - shares @ shares) / 2

@@ -68,7 +68,8 @@ class RankSelector(Selector):
 
     After `fit`: `scores_` and `weights_` in the table's order, `ranking_` best first with p and
     q, `steps_` for mRMR, and `curve_` where cross-validation chose the size. The curve was used
-    to choose, so it is optimistic: `evaluate` gives an honest score.
+    to choose, so it is optimistic: `evaluate` gives an honest score. With `weighted`, `learner_`
+    is an unfitted estimator that takes all the columns and scales them.
     """
 
     def __init__(
@@ -107,7 +108,10 @@ class RankSelector(Selector):
     def choose(self, problem: Problem, progress: ProgressCallback | None) -> Ints:
         first = 0.15 if self._rule() else 1.0
         ranking = self._rank(problem, self._run(problem), share_of(progress, "Ranking", 0, first))
-        return self.cut(problem, ranking, share_of(progress, "Choosing how many", first, 1))
+        kept = self.cut(problem, ranking, share_of(progress, "Choosing how many", first, 1))
+        if self.weighted:
+            self.learner_ = self.learner_for(problem)
+        return kept
 
     def _run(self, problem: Problem) -> Run:
         width = most = problem.table.shape[1]
@@ -119,10 +123,14 @@ class RankSelector(Selector):
 
     def cut(self, problem: Problem, ranking: Ranking, progress: ProgressCallback | None) -> Ints:
         """The top of a ranking that this scorer has made of these rows already."""
+        kept = self._top(problem, ranking, progress)
+        self.weights_[ranking.order[len(kept) :]] = 0.0
+        return kept
+
+    def _top(self, problem: Problem, ranking: Ranking, progress: ProgressCallback | None) -> Ints:
         rule, run = self._rule(), self._run(problem)
         self.scores_, self.steps_, self.notes_ = ranking.scores, ranking.steps, list(ranking.notes)
-        # A user's function need not pickle, so the record keeps its description alone.
-        self.record_ = replace(ranking, scorer=replace(ranking.scorer, compute=rank_columns))
+        self.record_ = ranking
         self.weights_ = weights_from(ranking)
         self.curve_: pd.DataFrame | None = None
         most = min(run.needed or len(ranking.order), self._eligible(ranking))
@@ -186,6 +194,9 @@ class RankSelector(Selector):
             self.n_jobs,
             progress,
         )
+
+    def baseline_learner(self, problem: Problem, metric: Metric) -> Any:
+        return super().learner_for(problem, metric)
 
     def learner_for(self, problem: Problem, metric: Metric | None = None) -> Any:
         learner = super().learner_for(problem, metric)

@@ -24,11 +24,12 @@ SECONDS_WORTH_WAITING = 0.6
 
 @dataclass
 class Memory:
-    """Rankings by scorer, curves by scorer and learner, and what each job was last asked."""
+    """Rankings by scorer, curves by scorer and learner, cuts by settings, and each job's task."""
 
     problem: Problem
     rankings: dict[str, Ranking] = field(default_factory=dict)
     curves: dict[tuple[str, str], pd.DataFrame] = field(default_factory=dict)
+    cuts: dict[str, tuple[RankSelector, list[str]]] = field(default_factory=dict)
     asked: dict[str, Hashable] = field(default_factory=dict)
 
 
@@ -64,7 +65,10 @@ def rank_and_cut(
             known.rankings[name] = rank_columns(problem, name, Run(n_jobs=-1, progress=part))
     rankings = [known.rankings[name] for name in names]
     part = share_of(job.report, "Choosing how many columns", 1 - 1 / parts, 1)
-    kept = problem.table.names[selector.cut(problem, rankings[0], part)].tolist()
+    if (key := repr(selector.get_params())) not in known.cuts:
+        top = selector.cut(problem, rankings[0], part)
+        known.cuts[key] = selector, problem.table.names[top].tolist()
+    selector, kept = known.cuts[key]
     if selector.curve_ is not None:
         known.curves[selector.scorer, selector.learner] = selector.curve_
     table = side_by_side(problem, rankings)

@@ -49,7 +49,7 @@ def scores(outcome: Outcome) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("The best columns", anchor=False)
-        charts.show(plots.score_bars(ranking, kept), "rank-bars")
+        charts.show(plots.score_bars(ranking, kept, outcome.table["direction"]), "rank-bars")
         if len(ranking.order) > plots.MOST_BARS:
             charts.show(plots.score_profile(ranking, kept), "rank-profile")
     with right:
@@ -109,7 +109,7 @@ def overlap(outcome: Outcome) -> None:
         shared = insight.redundancy(memory().problem, top)
         charts.show(plots.redundancy_grid(shared), "rank-redundancy")
         pairs = np.triu(shared, 1)
-        a, b = (shared.index[at] for at in np.unravel_index(pairs.argmax(), pairs.shape))
+        a, b = (shared.index[int(at)] for at in np.unravel_index(pairs.argmax(), pairs.shape))
         st.caption(
             "The share of their information that two columns have in common; copies have 1."
             + f" {text.code(a)} and {text.code(b)} overlap most." * bool(pairs.max() >= _ALIKE)
@@ -130,10 +130,10 @@ def table(outcome: Outcome) -> None:
         file = partial(to_csv, outcome.table, index=True)
         st.download_button("Download the ranking", file, "ranking.csv", CSV_TYPE, on_click="ignore")
     formats: dict[str, Any] = {"column": st.column_config.TextColumn(pinned=True)}
-    for name in outcome.table.select_dtypes(float):
+    for name in outcome.table.select_dtypes(float).columns:
         meaning = _MEANINGS.get(name.rpartition(" ")[2])
         formats[name] = st.column_config.NumberColumn(format="%.3g", help=meaning)
-    shown = [name for name in outcome.table if not name.endswith(" rank")]
+    shown = [name for name in outcome.table.columns if not name.endswith(" rank")]
     st.dataframe(outcome.table[shown].reset_index(), hide_index=True, column_config=formats)
     tests = [each for each in outcome.rankings if each.p is not None]
     st.caption(

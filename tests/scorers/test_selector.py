@@ -72,7 +72,7 @@ def test_the_curve_redoes_the_ranking_in_each_fold():
 def test_weights_scale_the_columns_and_help_knn():
     X, y = planted(noise=100)
     selector = fs.RankSelector("f_test", weighted=True, scoring="accuracy").fit(X[:200], y[:200])
-    ours = selector.learner_for(Problem.of(X, y)).fit(X[:200], y[:200])
+    ours = selector.learner_.fit(X[:200], y[:200])
     scaled = StandardScaler().fit(X[:200]).transform(X) * selector.scores_
     theirs = KNeighborsClassifier().fit(scaled[:200], y[:200])
     assert (ours.predict(X[200:]) == theirs.predict(scaled[200:])).all()

@@ -219,3 +219,12 @@ def test_permutation_importance_keeps_groups_apart():
     y = rng.integers(2, size=60)[groups]
     assert fs.rank(X, y, "permutation", learner="tree").iloc[0] > 0.4
     assert fs.rank(X, y, "permutation", learner="tree", groups=groups).iloc[0] < 0.15
+
+
+@pytest.mark.parametrize("name", ["f_test", "pearson", "golub", "relieff", "mutual_information"])
+def test_units_and_memory_layout_change_nothing(name):
+    X, y = load_breast_cancer(return_X_y=True)
+    X = np.tile(np.round(X * 2**20), (1, 3))
+    expected = ranked(X, y, name).scores
+    for other in (X + 2.0**40, X * 2.0**800, X * 2.0**-800, np.asfortranarray(X)):
+        close(ranked(other, y, name).scores, expected, 1e-6)
