@@ -31,6 +31,7 @@ def _directions(problem: Problem) -> list[str]:
     views = moments(problem, ranked=True)
     r = correlations(problem, views)
     classes = target.classes[target.counts() > 0] if target.n_classes else target.classes
+    labels = [name if isinstance(name, str) else f"class {name}" for name in classes]
     # With many classes, name the one that stands out most; with two, the one that rises.
     rows = np.argmax(r if len(classes) == 2 else np.abs(r), axis=0)
     r, tries = r[rows, np.arange(len(rows))], np.bincount(views.owners)[views.owners]
@@ -41,9 +42,9 @@ def _directions(problem: Problem) -> list[str]:
         if code == VALUES:
             cause = "later" if table.kinds[column] == DATE else "higher"
         else:
-            cause = f"= {table.levels[column][code - 2]}" if code else "missing"
+            cause = f"is {table.levels[column][code - 2]}" if code else "missing"
         if len(classes):
-            effect = f"{'more' if r[view] > 0 else 'less'} often {classes[rows[view]]}"
+            effect = f"{'more' if r[view] > 0 else 'less'} often {labels[rows[view]]}"
         else:
             effect = f"{'higher' if r[view] > 0 else 'lower'} target"
         said[column] = f"{cause} → {effect}"
@@ -52,7 +53,7 @@ def _directions(problem: Problem) -> list[str]:
 
 def redundancy(problem: Problem, columns: Ints) -> pd.DataFrame:
     """Symmetrical uncertainty between these columns: 0 if unrelated, 1 for copies."""
-    levels = Levels.of(problem.table.select(columns), pool_identifiers=True)
+    levels = Levels.of(problem.table.select(columns), pool_rare=True)
     names = pd.Index(problem.table.names[columns])
     return pd.DataFrame([levels.uncertainty(codes) for codes in levels.codes], names, names)
 

@@ -14,6 +14,7 @@ from fselect_core.targets import Target
 
 BIT = np.log(2)
 _FEW_VALUES = 10
+_COMMON_FROM = 5
 _MOST_BINS = 16
 
 
@@ -34,11 +35,11 @@ class Levels:
         table: Table,
         bins: int | None = None,
         cut_by: Ints | None = None,
-        pool_identifiers: bool = False,
+        pool_rare: bool = False,
     ) -> "Levels":
         """Numbers with many values go into equally full bins, or MDL bins for classes `cut_by`.
 
-        With `pool_identifiers`, where most rows have a level to themselves, those rows share one.
+        With `pool_rare`, a category's rare levels become one where there are many of them.
         """
         from fselect_core.scorers.counting import bin_by_rank
 
@@ -59,8 +60,9 @@ class Levels:
         for column in np.flatnonzero(table.is_category):
             coded = level_codes(table.values[:, column])
             sizes = np.bincount(coded)
-            if pool_identifiers and np.count_nonzero(sizes == 1) > max(rows / 2, _FEW_VALUES):
-                coded = np.where(sizes[coded] == 1, len(sizes), coded)
+            rare = (sizes > 0) & (sizes < _COMMON_FROM)
+            if pool_rare and rare.sum() > _FEW_VALUES:
+                coded = np.where(rare[coded], len(sizes), coded)
             codes[column] = (np.cumsum(np.bincount(coded) > 0) - 1)[coded]
         return cls(codes)
 

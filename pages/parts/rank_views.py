@@ -88,7 +88,7 @@ def sizes(outcome: Outcome, found: Check) -> None:
         everything = found.curve["inner_score"].iloc[-1]
         st.markdown(
             f"{result.metric.label} on held-out rows; 95% interval {low} to {high}.\n\n"
-            f"All columns: **{style.number(everything)}**. "
+            f"All columns{', unweighted' * selector.weighted}: **{style.number(everything)}**. "
             f"Chance: **{style.number(result.chance_score)}**."
         )
         if result.interval[0] <= result.chance_score:

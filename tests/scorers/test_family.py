@@ -105,6 +105,13 @@ def test_p_is_honest_on_noise_with_gaps_and_levels(name):
         assert (rank_columns(Problem.of(X, rng.integers(3, size=200)), name).p < 0.05).mean() < 0.09
 
 
+def test_rare_levels_do_not_lead_mrmr_or_cfs(shared_data):
+    data = fs.load(shared_data / "titanic.csv", target="Survived")
+    assert fs.rank(data.X, data.y, "mrmr").index[0] == "Sex"
+    cfs = fs.SearchSelector(search="best_first", objective="cfs").fit(data.X, data.y)
+    assert cfs.selected_[0] == "Sex"
+
+
 def test_a_sampled_relief_says_so_and_ignores_the_order_of_rows():
     X, y = mixed(2)
     scores = fs.rank(X, y, "relieff", visits=40, pool=100)

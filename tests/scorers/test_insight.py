@@ -26,7 +26,7 @@ def test_directions_name_the_cause_and_the_effect():
         "higher → lower target",
         "no clear direction",
         "missing → higher target",
-        "= Oslo → higher target",
+        "is Oslo → higher target",
         "constant",
     ]
     classes = insight.directions(Problem.of(X, np.where(high, "sold", "kept")))
