@@ -7,9 +7,8 @@ if TYPE_CHECKING:
     from fselect_core.errors import Cancelled as Cancelled
     from fselect_core.errors import InputError as InputError
     from fselect_core.evaluation import Answer as Answer
-    from fselect_core.evaluation import analyze as analyze
-    from fselect_core.selection import AutoSelector as AutoSelector
     from fselect_core.evaluation import Evaluation as Evaluation
+    from fselect_core.evaluation import analyze as analyze
     from fselect_core.evaluation import evaluate as evaluate
     from fselect_core.evaluation import relevance as relevance
     from fselect_core.evaluation import relevance_report as relevance_report
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from fselect_core.loading import load as load
     from fselect_core.preparation import Preparation as Preparation
     from fselect_core.progress import Progress as Progress
+    from fselect_core.selection import AutoSelector as AutoSelector
     from fselect_core.selection import EliminationSelector as EliminationSelector
     from fselect_core.selection import LassoSelector as LassoSelector
     from fselect_core.selection import RankSelector as RankSelector

@@ -1,6 +1,6 @@
 """A table with its target, groups and time order, checked once at the door."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -56,6 +56,10 @@ class Problem:
 
     def __len__(self) -> int:
         return len(self.target)
+
+    def without_frame(self) -> "Problem":
+        """Quicker to slice, for code that reads only the table."""
+        return replace(self, frame=None)
 
     def take(self, rows: Ints) -> "Problem":
         return Problem(

@@ -7,9 +7,9 @@ from fselect_core.evaluation.relevance_report import Relevance, relevance, relev
 
 __all__ = [
     "Answer",
-    "analyze",
     "Evaluation",
     "Relevance",
+    "analyze",
     "evaluate",
     "relevance",
     "relevance_report",

@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from fselect_core.arrays import Floats
+from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.evaluation.intervals import interval
 from fselect_core.evaluation.procedure import Choice, Procedure, final_step
@@ -20,7 +21,7 @@ from fselect_core.predictions import Predictions, join_rows
 from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, Tally
-from fselect_core.splits import make_splits
+from fselect_core.splits import Splits, make_splits
 from fselect_core.table import Table
 from fselect_core.targets import Target
 
@@ -78,37 +79,82 @@ def evaluate(
     metric = find_metric(scoring, problem.task, problem.target.n_classes)
     preparation = preparation or getattr(last, "preparation", None)
     procedure = Procedure(selector, learner, metric, preparation, random_state)
-    splits = make_splits(problem, cv, random_state)
-    scorer = FoldScoring(metric, problem.target, splits)
-    tested = None if test is None or test[0] is None else _with_test_rows(problem, *test)
-    tally = Tally(progress, "Scoring on held-out rows", len(scorer.folds) + bool(leaky or tested))
-
-    def run(index: int) -> tuple[Choice, Predictions, Predictions, Predictions]:
-        train, held_out = (problem.take(rows) for rows in scorer.folds[index])
-        choice = procedure.choose(train, tally.part(index))
-        everything = replace(choice, columns=np.arange(len(choice.schema.names)))
-        predicted = [each.predict(train, held_out, metric) for each in (choice, everything)]
-        tally.finish(index)
-        return choice, *predicted, guess_without_columns(train.target, metric, len(held_out))  # type: ignore[return-value]
-
-    runs = map_in_threads(run, range(len(scorer.folds)), n_jobs)
-    choices, chosen, complete, blind = zip(*runs, strict=True)
-    n_folds = len(splits.folds)
-    result = summarise(problem, scorer, chosen, complete, blind, list(choices[:n_folds]))
-    if not (leaky or tested):
-        return result
-    final = procedure.choose(problem, tally.part(len(scorer.folds)))
-    if leaky:
-        pairs = ([problem.take(rows) for rows in fold] for fold in scorer.folds)
-        flattered = scorer([final.predict(train, held_out, metric) for train, held_out in pairs])
-        result = replace(result, leaky_score=float(flattered[0][0]))
-    if tested:
-        predicted = final.predict(*tested, metric)
-        result = replace(result, test_score=float(metric(tested[1].target, predicted)[0]))
-    return result
+    study = Study.run(procedure, problem, cv, leaky or has_rows(test), n_jobs, progress)
+    return replace(
+        study.evaluation,
+        leaky_score=study.leaky_score() if leaky else None,
+        test_score=study.test_score(*test) if test and has_rows(test) else None,
+    )
 
 
-def summarise(
+def has_rows(test: tuple[Any, Any] | None) -> bool:
+    return test is not None and test[0] is not None
+
+
+@dataclass(frozen=True)
+class Study:
+    """A finished nested run. `final` is the choice made on all rows, if that was asked for."""
+
+    procedure: Procedure
+    problem: Problem
+    scorer: FoldScoring
+    choices: list[Choice]
+    evaluation: Evaluation
+    final: Choice
+
+    @classmethod
+    def run(
+        cls,
+        procedure: Procedure,
+        problem: Problem,
+        cv: Any,
+        final: bool,
+        n_jobs: int | None,
+        progress: ProgressCallback | None,
+    ) -> "Study":
+        splits = cv if isinstance(cv, Splits) else make_splits(problem, cv, procedure.seed)
+        metric, scorer = procedure.metric, FoldScoring(procedure.metric, problem.target, splits)
+        count = len(scorer.folds)
+        tally = Tally(progress, "Scoring on held-out rows", count + final)
+
+        def run(index: int) -> tuple[Any, ...]:
+            if index == count:
+                return (procedure.choose(problem, tally.part(index)),)
+            train, held_out = (problem.take(rows) for rows in scorer.folds[index])
+            choice = procedure.choose(train, tally.part(index))
+            both = choice, procedure.without_selection(choice, train)
+            predicted = [each.predict(train, held_out, metric) for each in both]
+            tally.finish(index)
+            return choice, *predicted, guess_without_columns(train.target, metric, len(held_out))
+
+        runs = map_in_threads(run, range(count + final), n_jobs)
+        choices, chosen, complete, blind = zip(*runs[:count], strict=True)
+        kept = list(choices[: len(splits.folds)])
+        evaluation = _summarise(problem, scorer, chosen, complete, blind, kept)
+        return cls(procedure, problem, scorer, kept, evaluation, runs[-1][0] if final else None)  # type: ignore[arg-type]
+
+    @cached_property
+    def allowed(self) -> Ints:
+        """The columns that the final choice was made among."""
+        return self.procedure.without_selection(self.final, self.problem).columns
+
+    @property
+    def width(self) -> int:
+        return len(self.allowed)
+
+    def leaky_score(self) -> float:
+        """The final choice, cross-validated on the rows that it was made on."""
+        pairs = ([self.problem.take(rows) for rows in fold] for fold in self.scorer.folds)
+        predicted = [self.final.predict(train, test, self.scorer.metric) for train, test in pairs]
+        return float(self.scorer(predicted)[0][0])
+
+    def test_score(self, X: Any, y: Any) -> float:
+        train, test = _with_test_rows(self.problem, X, y)
+        metric = self.scorer.metric
+        return float(metric(test.target, self.final.predict(train, test, metric))[0])
+
+
+def _summarise(
     problem: Problem, scorer: FoldScoring, chosen: Any, complete: Any, blind: Any, choices: Any
 ) -> Evaluation:
     """From each fold's predictions with the chosen columns, with all, and with none."""

@@ -43,16 +43,21 @@ class Choice:
     schema: Table
     columns: Ints
     learner: Any
+    selector: Any
 
     @property
     def names(self) -> list[Hashable]:
         return list(self.schema.names[self.columns])
 
+    def built(self, problem: Problem) -> Problem:
+        """With the columns that the selector chose among."""
+        if self.transformers is None:
+            return problem
+        built = self.transformers.transform(problem.raw)
+        return _holding(problem, built, self.transformers, self.schema)
+
     def applied_to(self, problem: Problem) -> Problem:
-        if self.transformers is not None:
-            built = self.transformers.transform(problem.raw)
-            problem = _holding(problem, built, self.transformers, self.schema)
-        return problem.select(self.columns)
+        return self.built(problem).select(self.columns)
 
     def predict(self, train: Problem, test: Problem, metric: Metric) -> Predictions:
         return fit_and_predict(self.learner, self.applied_to(train), self.applied_to(test), metric)
@@ -84,7 +89,17 @@ class Procedure:
             last.fit(problem.raw, problem.target.decoded(), **_context(last, problem))
             columns = last.get_support(indices=True)
         schema = problem.table.take(np.arange(0))
-        return Choice(transformers, schema, columns, self.learner_for(last, problem))
+        return Choice(transformers, schema, columns, self.learner_for(last, problem), last)
+
+    def without_selection(self, choice: Choice, problem: Problem) -> Choice:
+        """All the columns that the selector was allowed."""
+        selector, learner = choice.selector, choice.learner
+        if self.learner is None and isinstance(selector, Selector):
+            learner = selector.baseline_learner(problem, self.metric)
+        barred = getattr(selector, "exclude", None)
+        barred = choice.schema.positions([] if barred is None else barred, "exclude")
+        columns = np.setdiff1d(np.arange(len(choice.schema.names)), barred)
+        return replace(choice, columns=columns, learner=learner)
 
     def learner_for(self, selector: Any, problem: Problem) -> Any:
         if self.learner is None and isinstance(selector, Selector):

@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC, LinearSVR
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from fselect_core.learners.extra_trees import ExtraTreesClassifier, ExtraTreesRegressor
 from fselect_core.learners.id3 import ID3
 from fselect_core.learners.linear import Discriminant, LeastSquares, LeastSquaresClassifier
 from fselect_core.learners.logistic import Logistic
@@ -133,6 +134,14 @@ LEARNERS = Catalogue(
         "A hundred trees vote; each sees resampled rows, and a sample of columns at each split.",
         RandomForestClassifier,
         RandomForestRegressor,
+        geometric=False,
+    ),
+    _declare(
+        "extra_trees",
+        "Extra trees",
+        "Like a forest, but each cut is the best of a few random ones: smoother and far quicker.",
+        ExtraTreesClassifier,
+        ExtraTreesRegressor,
         geometric=False,
     ),
 )

@@ -9,14 +9,15 @@ from fselect_core.arrays import Floats
 from fselect_core.learners.base import OddsClassifier, row_weights, weights_by_class
 from fselect_core.predictions import Predictions
 
-_MOST_WEIGHTS_FOR_CHOLESKY = 400
+_MOST_WEIGHTS_FOR_CHOLESKY = 100
 
 
 class Logistic(OddsClassifier):
     """scikit-learn's L2-penalised, multinomial model; a larger `C` penalises less."""
 
-    def __init__(self, C: float = 1.0, class_weight: str | None = None) -> None:
+    def __init__(self, C: float = 1.0, class_weight: str | None = None, tol: float = 1e-11) -> None:
         self.C = C
+        self.tol = tol
         self.class_weight = class_weight
 
     def learn(self, X: Floats, y: Any) -> None:
@@ -27,7 +28,7 @@ class Logistic(OddsClassifier):
             X = triangle.T
         small = X.shape[1] * y.max() <= _MOST_WEIGHTS_FOR_CHOLESKY
         solver = "newton-cholesky" if small else "newton-cg"
-        model = LogisticRegression(C=self.C, solver=solver, tol=1e-11, max_iter=200)
+        model = LogisticRegression(C=self.C, solver=solver, tol=self.tol, max_iter=200)
         model.fit(X, y, sample_weight=row_weights(y, self.class_weight))
         weights, offsets = model.coef_, model.intercept_
         if len(weights) > 1:

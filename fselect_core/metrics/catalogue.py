@@ -27,6 +27,13 @@ class Metric(Method):
     two_classes: bool = False
     balanced: bool = False
 
+    def unit(self, target: Target) -> float:
+        """The size of a large change: 1, unless scores are in the target's units or their square."""
+        if target.n_classes or self.name == "r2":
+            return 1.0
+        guess = Predictions(np.full((1, 1, len(target)), target.values.mean()), "value")
+        return abs(float(self(target, guess)[0])) or 1.0
+
     def __call__(
         self, truth: Target, predicted: Predictions, weights: Floats | None = None
     ) -> Floats:

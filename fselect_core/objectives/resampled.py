@@ -42,10 +42,7 @@ class Resampled(Objective):
         self._seconds_per_model = seconds_per_cell(learner) * len(problem)
         if metric.share or metric.name == "r2":
             self.ceiling = 1.0
-        elif not problem.target.n_classes:  # in the target's units, or their square
-            target = problem.target
-            guess = Predictions(np.full((1, 1, len(target)), target.values.mean()), "value")
-            self.resolution *= abs(float(metric(target, guess)[0])) or 1.0
+        self.resolution *= metric.unit(problem.target)
 
     def __call__(self, base: Subset, moves: Ints) -> Scores:
         cells = len(self.scoring.held_out) * max(self.problem.target.n_classes, 1)

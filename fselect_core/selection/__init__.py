@@ -1,5 +1,6 @@
 """scikit-learn selectors that join scorers, objectives and searches."""
 
+from fselect_core.selection.auto import AutoSelector
 from fselect_core.selection.base import Selector
 from fselect_core.selection.elimination import EliminationSelector
 from fselect_core.selection.embedded_lasso import LassoSelector
@@ -10,6 +11,7 @@ from fselect_core.selection.search import SearchSelector
 
 __all__ = [
     "SIZE_RULES",
+    "AutoSelector",
     "EliminationSelector",
     "LassoSelector",
     "RankSelector",

@@ -70,6 +70,10 @@ class Selector(SelectorMixin, BaseEstimator):
         metric = metric or self.metric_for(problem)
         return learner_for(self.learner or "knn", problem, metric, self.preparation, self.seed)
 
+    def baseline_learner(self, problem: Problem, metric: Metric) -> Any:
+        """The estimator that is given all columns, for comparison."""
+        return self.learner_for(problem, metric)
+
     def _get_support_mask(self) -> Bools:
         check_is_fitted(self, "chosen_")
         return np.isin(np.arange(self.n_features_in_), self.chosen_)

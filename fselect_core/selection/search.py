@@ -138,10 +138,8 @@ class SearchSelector(Selector):
             most = min(most, whole_number("max_features", self.max_features))
         if goal is not None:
             goal = most = min(goal, most)
-        space = Space(units.widths, units.locked, most, goal)
-        if (kept := space.size(units.locked)) > most:
-            raise InputError(f"{kept} columns must be kept, but only {most} are allowed.")
-        return units, space
+        units.require_room(most)
+        return units, Space(units.widths, units.locked, most, goal)
 
     def _start(self, problem: Problem, search: Search, progress: ProgressCallback | None) -> Ints:
         start, everything = self.start, np.arange(problem.table.shape[1])

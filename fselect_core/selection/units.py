@@ -49,6 +49,10 @@ class Units:
     def widths(self) -> Ints:
         return np.array([len(unit) for unit in self.members])
 
+    def require_room(self, most: int) -> None:
+        if (kept := sum(len(self.members[unit]) for unit in self.locked)) > most:
+            raise InputError(f"{kept} columns must be kept, but only {most} are allowed.")
+
     def holding(self, columns: Ints) -> Subset:
         """The locked units, and those with any of these columns of the whole table."""
         asked = np.isin(self.usable, columns)

@@ -1,0 +1,54 @@
+"""The settings of an analysis, and the procedures that follow from them."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from sklearn.pipeline import Pipeline
+
+from fselect_core.evaluation.procedure import Procedure
+from fselect_core.metrics import Metric
+from fselect_core.preparation import Preparation
+from fselect_core.selection import AutoSelector, SearchSelector
+from fselect_core.splits import Resampling
+
+_QUICK_COLUMNS = 10
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`features` is a transformer that builds columns, refitted inside every fold."""
+
+    cv: Any = 5
+    scoring: Any = None
+    max_features: int | None = None
+    keep: tuple[Hashable, ...] = ()
+    exclude: tuple[Hashable, ...] = ()
+    preparation: Preparation | None = None
+    features: Any = None
+    random_state: int = 0
+
+    def outer_folds(self, rows: int) -> Any:
+        """On a small table one split is mostly luck, so a number of folds is repeated."""
+        if not isinstance(self.cv, int) or rows >= 300:
+            return self.cv
+        return Resampling("repeated", self.cv, 3 if rows < 150 else 2)
+
+    def procedure(self, metric: Metric, quick: str | None = None) -> Procedure:
+        """The automatic recipe or, given a `quick` learner, a short forward search with it."""
+        shared: dict[str, Any] = {
+            "keep": list(self.keep),
+            "exclude": list(self.exclude),
+            "scoring": metric,
+            "preparation": self.preparation,
+            "random_state": self.random_state,
+            "n_jobs": 1,
+        }
+        selector: Any = AutoSelector(max_features=self.max_features, **shared)
+        if quick:
+            most = len(self.keep) + _QUICK_COLUMNS
+            most = min(most, self.max_features or most)
+            selector = SearchSelector(quick, max_features=most, patience=2, **shared)
+        if self.features is not None:
+            selector = Pipeline([("features", self.features), ("select", selector)])
+        return Procedure(selector, None, metric, self.preparation, self.random_state)
