@@ -22,7 +22,7 @@ class CorrelationMerit(Objective):
     def __init__(self, problem: Problem, units: Sequence[Ints]) -> None:
         super().__init__(units)
         classes = classes_of(problem.target)
-        self.levels = Levels.of(problem.table, cut_by=classes, pool_rare=True)
+        self.levels = Levels.of(problem.table, cut_by=classes, pool_identifiers=True)
         self.relevance = self._by_unit(self.levels.uncertainty(classes))
         self._overlaps: dict[int, Floats] = {}
         self._base: Subset = frozenset()
@@ -75,7 +75,7 @@ class Consistency(Objective):
     def __init__(self, problem: Problem, units: Sequence[Ints]) -> None:
         super().__init__(units)
         self.classes = classes_of(problem.target).astype(np.intp)
-        codes = Levels.of(problem.table, pool_rare=True).codes
+        codes = Levels.of(problem.table, pool_identifiers=True).codes
         self.codes = codes[[unit[0] for unit in units]]
         for index, unit in enumerate(units):
             if len(unit) > 1:

@@ -90,7 +90,7 @@ def mrmr(
     """
     table, width = problem.table, problem.table.shape[1]
     steps = min(counted("steps", (run.needed or _MRMR_STEPS) if steps is None else steps), width)
-    levels = Levels.of(table, bins, pool_rare=True)
+    levels = Levels.of(table, bins, pool_identifiers=True)
     relevance, shared = levels.against(classes_of(problem.target))[0], np.zeros(width)
     left, record = shuffled_by_name(table.names, run.seed), []
     for step in range(steps):

@@ -53,7 +53,7 @@ def _directions(problem: Problem) -> list[str]:
 
 def redundancy(problem: Problem, columns: Ints) -> pd.DataFrame:
     """Symmetrical uncertainty between these columns: 0 if unrelated, 1 for copies."""
-    levels = Levels.of(problem.table.select(columns), pool_rare=True)
+    levels = Levels.of(problem.table.select(columns), pool_identifiers=True)
     names = pd.Index(problem.table.names[columns])
     return pd.DataFrame([levels.uncertainty(codes) for codes in levels.codes], names, names)
 

@@ -35,11 +35,11 @@ class Levels:
         table: Table,
         bins: int | None = None,
         cut_by: Ints | None = None,
-        pool_rare: bool = False,
+        pool_identifiers: bool = False,
     ) -> "Levels":
         """Numbers with many values go into equally full bins, or MDL bins for classes `cut_by`.
 
-        With `pool_rare`, a category's rare levels become one where there are many of them.
+        With `pool_identifiers`, a category's rare levels become one where there are many of them.
         """
         from fselect_core.scorers.counting import bin_by_rank
 
@@ -61,7 +61,7 @@ class Levels:
             coded = level_codes(table.values[:, column])
             sizes = np.bincount(coded)
             rare = (sizes > 0) & (sizes < _COMMON_FROM)
-            if pool_rare and rare.sum() > _FEW_VALUES:
+            if pool_identifiers and rare.sum() > _FEW_VALUES:
                 coded = np.where(rare[coded], len(sizes), coded)
             codes[column] = (np.cumsum(np.bincount(coded) > 0) - 1)[coded]
         return cls(codes)
