@@ -10,6 +10,7 @@ from numba import njit
 from fselect_core.arrays import Floats, Ints
 
 TILE = 128
+_CACHE_LINE = 64
 _TIE = 1e-10
 _EPSILON = 1.2e-7
 
@@ -17,7 +18,10 @@ _EPSILON = 1.2e-7
 def tiled(values: Floats) -> Floats:
     """The rows in single precision as (tiles, columns, rows of a tile), padded with zeros."""
     whole, left = divmod(len(values), TILE)
-    tiles = np.zeros((whole + (left > 0), values.shape[1], TILE), dtype=np.float32)
+    size = (whole + (left > 0)) * values.shape[1] * TILE
+    room = np.zeros(size + _CACHE_LINE // 4, dtype=np.float32)
+    start = -room.ctypes.data % _CACHE_LINE // 4  # a load that straddles two lines costs double
+    tiles = room[start : start + size].reshape(-1, values.shape[1], TILE)
     tiles[:whole] = values[: whole * TILE].reshape(whole, TILE, values.shape[1]).swapaxes(1, 2)
     tiles[whole:, :, :left] = values[whole * TILE :].T
     return tiles
