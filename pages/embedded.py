@@ -6,7 +6,9 @@ from pages.parts import embedded, relevance
 
 st.title("Embedded", anchor=False)
 # Only the open tab runs, so that one progress bar at most is on the page.
-choosing, judging = st.tabs(["Select while fitting", "Relevance"], key="embedded-tab", on_change="rerun")
+choosing, judging = st.tabs(
+    ["Select while fitting", "Relevance"], key="embedded-tab", on_change="rerun"
+)
 if judging.open:
     with judging:
         relevance.show()

@@ -62,10 +62,12 @@ class ID3(ClassifierMixin, BaseEstimator):
         self,
         class_weight: str | dict[Any, float] | None = None,
         max_depth: int | None = None,
+        min_weight_fraction_leaf: float = 0.0,
         random_state: int | None = 0,
     ) -> None:
         self.class_weight = class_weight
         self.max_depth = max_depth
+        self.min_weight_fraction_leaf = min_weight_fraction_leaf
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -89,6 +91,7 @@ class ID3(ClassifierMixin, BaseEstimator):
             weights,
             xlogy(masses, masses),
             len(table) if self.max_depth is None else int(self.max_depth),
+            float(self.min_weight_fraction_leaf * weights[labels].sum()),
         )
         links[:, 0] = np.append(places, -1)[links[:, 0]]
         self.tree_ = MultiwayTree(links, facts, counts, _shares(counts * weights, links[:, 1]))

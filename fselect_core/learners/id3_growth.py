@@ -9,19 +9,21 @@ _EQUAL = 1e-10  # entropies per row that differ by less are tied
 
 
 @njit(nogil=True, cache=True, inline="always")
-def _disorder(counts: Ints, weights: Floats, terms: Floats) -> float:
+def _disorder(counts: Ints, weights: Floats, terms: Floats, least: float) -> float:
     """Weighted rows times entropy. Whole counts make it independent of the order of rows."""
     total = parts = 0.0
     for label in range(len(counts)):
         total += counts[label] * weights[label]
         parts += terms[label, counts[label]]
+    if 0 < total < least:  # too light for a branch, which rules the split out
+        return np.inf
     return float(total * np.log(total) - parts) if total else 0.0
 
 
 @njit(nogil=True, cache=True)
 def _best_split(
     values: Floats, rows: Ints, y: Ints, multiway: bool, counts: Ints, weights: Floats,
-    terms: Floats, left: Ints, right: Ints,
+    terms: Floats, least: float, left: Ints, right: Ints,
 ) -> tuple[float, float]:  # fmt: skip
     """The disorder left by one column's best split, and its threshold. `rows` are sorted."""
     known = len(rows)
@@ -33,9 +35,9 @@ def _best_split(
         right[y[rows[known]]] -= 1
     if not known:
         return np.inf, np.nan
-    in_gaps = _disorder(left, weights, terms)
+    in_gaps = _disorder(left, weights, terms, least)
     if values[rows[0]] == values[rows[known - 1]]:
-        apart = in_gaps + _disorder(right, weights, terms) if known < len(rows) else np.inf
+        apart = in_gaps + _disorder(right, weights, terms, least) if known < len(rows) else np.inf
         return apart, np.inf
     left[:] = 0
     best, threshold = 0.0 if multiway else np.inf, np.nan
@@ -46,16 +48,16 @@ def _best_split(
         if low == high:
             continue
         if multiway:
-            best += _disorder(left, weights, terms)
+            best += _disorder(left, weights, terms, least)
             left[:] = 0
             continue
-        disorder = _disorder(left, weights, terms) + _disorder(right, weights, terms)
+        disorder = _disorder(left, weights, terms, least) + _disorder(right, weights, terms, least)
         if disorder < best - _EQUAL * len(rows):
             middle = low / 2 + high / 2
             best, threshold = disorder, middle if middle < high else low
     if multiway:
         left[y[rows[known - 1]]] += 1
-        best += _disorder(left, weights, terms)
+        best += _disorder(left, weights, terms, least)
     return best + in_gaps, threshold
 
 
@@ -69,7 +71,7 @@ def _branch(value: float, threshold: float, multiway: bool) -> float:
 @njit(nogil=True, cache=True)
 def grow(
     columns: Floats, order: Ints, y: Ints, multiway: Bools, weights: Floats, terms: Floats,
-    most_depth: int,
+    most_depth: int, least: float,
 ) -> tuple[Ints, Floats, Ints]:  # fmt: skip
     """Breadth first. `order` sorts each column, gaps last; of tied columns the first wins.
 
@@ -92,7 +94,7 @@ def grow(
             for column in range(len(columns)):
                 disorder, cut = _best_split(
                     columns[column], order[column, start:end], y, multiway[column],
-                    counts[node], weights, terms, left, right,
+                    counts[node], weights, terms, least, left, right,
                 )  # fmt: skip
                 if disorder < best - _EQUAL * (end - start):
                     best, chosen, threshold = disorder, column, cut
@@ -100,7 +102,7 @@ def grow(
         if chosen < 0:
             continue
         facts[node, 0] = threshold
-        facts[node, 2] = max(_disorder(counts[node], weights, terms) - best, 0.0)
+        facts[node, 2] = max(_disorder(counts[node], weights, terms, least) - best, 0.0)
         for place in range(start, end):
             row = order[chosen, place]
             branch = _branch(columns[chosen, row], threshold, multiway[chosen])

@@ -11,6 +11,8 @@ from fselect_core.plots import style
 
 _MOST_LINES = 60
 _MOST_BARS = 30
+_MOST_ON_A_PLAIN_AXIS = 40
+_ROUND_VALUES = [float(f"{digit}e{power}") for power in range(-12, 13) for digit in (1, 2, 5)]
 _ROLE_COLOURS = {"strong": style.PALETTE[0], "weak": style.PALETTE[1], "irrelevant": style.MUTED}
 
 
@@ -19,7 +21,7 @@ def _lines(frame: pd.DataFrame, selected: Sequence[Hashable], at: float, form: s
     figure = style.new_figure(420, legend={"orientation": "v", "x": 1.01, "yanchor": "top"})
     named = list(selected[: len(style.PALETTE)])
     for place, (name, values) in reversed(list(enumerate(frame.iloc[:, :_MOST_LINES].items()))):
-        colour = style.faded(style.MUTED, 0.8 if name in selected else 0.35)
+        colour = style.faded(style.MUTED, 0.9 if name in selected else 0.55)
         if name in named:
             colour = style.colour(named.index(name))
         figure.add_scatter(
@@ -33,14 +35,16 @@ def _lines(frame: pd.DataFrame, selected: Sequence[Hashable], at: float, form: s
             hovertemplate=f"{style.label(name, 60)}: %{{y:{form}}}<extra></extra>",
         )
     figure.add_vline(at, line={"color": style.MUTED, "dash": "dash", "width": 1.5})
-    return figure.update_xaxes(type="log", autorange="reversed", **_ticks(frame.index))
+    return figure.update_xaxes(autorange="reversed", **_scale(frame.index))
 
 
-def _ticks(values: "pd.Index[float]") -> dict[str, object]:
-    return {"dtick": 1} if max(values) > 300 * min(values) else {"tickvals": _ROUND_VALUES}
-
-
-_ROUND_VALUES = [float(f"{digit}e{power}") for power in range(-12, 13) for digit in (1, 2, 5)]
+def _scale(values: "pd.Index[float]") -> dict[str, object]:
+    """Logarithmic, unless the values are a few whole numbers."""
+    if values.dtype.kind == "i" and max(values) <= _MOST_ON_A_PLAIN_AXIS:
+        return {"dtick": 1 + max(values) // 16}
+    if max(values) > 300 * min(values):
+        return {"type": "log", "dtick": 1}
+    return {"type": "log", "tickvals": _ROUND_VALUES} if max(values) > 5 * min(values) else {}
 
 
 def path_plot(path: pd.DataFrame, selected: Sequence[Hashable], penalty: float) -> go.Figure:
@@ -78,7 +82,7 @@ def inner_score_plot(curve: pd.DataFrame, chosen: float, measure: str) -> go.Fig
     titles = {"size": "Columns kept", "penalty": "Penalty (falling)", "depth": "Depth of the tree"}
     direction = "reversed" if curve.index.name == "penalty" else True
     figure.update_xaxes(
-        title=titles[str(curve.index.name)], type="log", autorange=direction, **_ticks(curve.index)
+        title=titles[str(curve.index.name)], autorange=direction, **_scale(curve.index)
     )
     return figure.update_yaxes(title=f"{style.escape(measure)} (inner)")
 

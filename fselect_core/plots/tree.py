@@ -112,7 +112,7 @@ def _heights(nodes: dict[int, Node], opened: list[int]) -> dict[int, float]:
 
 
 def _note(text: str, x: float, y: float, side: str, level: str) -> dict[str, Any]:
-    shift = {"left": 12 if level == "middle" else 4, "right": -10}[side]
+    shift = {"left": 14, "right": -10}[side]
     place = {"x": x, "y": y, "xanchor": side, "yanchor": level, "xshift": shift}
     return {"text": text, "showarrow": False, "font": {"size": 13}, "borderpad": 0, **place}
 

@@ -18,6 +18,7 @@ from fselect_core.learners.base import row_weights
 from fselect_core.learners.logistic import Logistic
 
 _MOST_STEPS = 200
+_MOST_GUESSES = 6
 _SETTLED = 1e-6  # Newton's method converges quadratically, so the error left is far smaller
 _MOST_UNKNOWNS = 2_000
 _FREE_SETTINGS = {"C", "class_weight", "tol", "max_iter", "random_state", "dual"}
@@ -31,6 +32,7 @@ class _Boundary:
     costs: Floats
     mix: Floats
     offset: float = 0.0
+    scores: Floats | None = None
 
 
 def has_newton_path(model: Any, n_classes: int, shape: tuple[int, ...]) -> bool:
@@ -80,7 +82,8 @@ class NewtonPath:
         if leaving.any():
             self._drop(leaving)
         for boundary in self.boundaries:
-            self._refit(boundary)
+            if not (self.hinge and self._guess(boundary)):
+                self._refit(boundary)
         mixes = np.array([boundary.mix for boundary in self.boundaries])
         squares = np.empty(len(self.inside))
         squares[self.held] = np.square(mixes @ self.block.T if self.wide else mixes).sum(axis=0)
@@ -110,6 +113,18 @@ class NewtonPath:
         losses = np.maximum(1 - margins, 0) ** 2 if self.hinge else np.logaddexp(0, -margins)
         return float(norm / 2 + boundary.costs @ losses)
 
+    def _guess(self, boundary: _Boundary) -> bool:
+        """Full steps from the last fit's support vectors, which seldom change. It may cycle."""
+        signs = boundary.signs
+        scores = np.zeros(len(signs)) if boundary.scores is None else boundary.scores
+        for _ in range(_MOST_GUESSES):
+            mix, offset = self._newton(boundary, scores)
+            scores, before = self._scores(mix, offset), scores
+            if not ((signs * scores < 1) ^ (signs * before < 1)).any():
+                boundary.mix, boundary.offset, boundary.scores = mix, offset, scores
+                return True
+        return False
+
     def _refit(self, boundary: _Boundary) -> None:
         signs, scores = boundary.signs, self._scores(boundary.mix, boundary.offset)
         for _ in range(_MOST_STEPS):
@@ -119,7 +134,7 @@ class NewtonPath:
             if np.abs(reached - scores).max() < _SETTLED or (
                 self.hinge and np.array_equal(signs * scores < 1, signs * reached < 1)
             ):
-                boundary.mix, boundary.offset = mix, offset
+                boundary.mix, boundary.offset, boundary.scores = mix, offset, reached
                 return
             before = self._cost(boundary, boundary.mix, boundary.offset, scores)
             for _ in range(40):

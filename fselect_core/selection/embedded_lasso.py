@@ -27,6 +27,7 @@ from fselect_core.table import shuffled_by_name
 
 _STAGE = "Lowering the penalty"
 _PENALTIES = 60
+_SHOWN_BEYOND = 10  # columns past the most allowed, so that the path shows the runners-up
 _ZERO = 1e-6  # as a share of the largest weight: what rounding leaves on the copy of a column
 
 
@@ -35,11 +36,12 @@ class _Models:
 
     def __init__(self, problem: Problem, preparation: Preparation | None, balanced: bool) -> None:
         self.preparer, target = Preparer(preparation), problem.target
-        columns = np.ascontiguousarray(self.preparer.learn(problem.table, target).T)
+        columns = self.preparer.learn(problem.table, target).T
         self.n_classes, self.width = target.n_classes, problem.table.shape[1]
         shares = np.full(len(problem), 1 / len(problem))
         goals = [target.values]
         if self.n_classes:
+            columns = np.ascontiguousarray(columns)  # once, for all the fits
             self.classes, y = np.unique(target.values, return_inverse=True)
             shares *= row_weights(y, "balanced" if balanced else None)
             goals = [(y == label) * 1.0 for label in range(int(y.max() < 2), y.max() + 1)]
@@ -140,13 +142,15 @@ class LassoSelector(Selector):
         path, pulls = [], []
         for weights in models.along(penalties, share_of(progress, _STAGE, 0, 1 - 0.8 * validating)):
             path.append(models.by_column(weights))
-            pulls.append(np.abs(models.by_column(np.array([fit.pulls for fit in models.fits]))))
-            if self.penalty is None and np.count_nonzero(path[-1]) >= most + validating:
+            pulls.append(np.abs([fit.pulls for fit in models.fits]).max(axis=0))
+            if self.penalty is None and np.count_nonzero(path[-1]) > most + _SHOWN_BEYOND:
                 break
         weights, penalties = np.array(path), penalties[: len(path)]
         sizes, place = np.count_nonzero(weights, axis=1), len(path) - 1
+        if self.penalty is None and (sizes >= most + validating).any():
+            place = int(np.argmax(sizes >= most + validating))
         if validating and sizes.any():
-            place = self._validate(problem, metric, penalties, sizes, progress)
+            place = self._validate(problem, metric, penalties, sizes[: place + 1], progress)
         elif self.penalty is not None and not sizes[place]:
             raise InputError(
                 f"The penalty {self.penalty:g} leaves no column. "
@@ -154,7 +158,8 @@ class LassoSelector(Selector):
             )
         ties = np.argsort(shuffled_by_name(names, self.seed))
         # Columns without a weight follow by how near they are to getting one.
-        order = np.lexsort((ties, -np.float32(pulls[place]), -np.float32(np.abs(weights[place]))))
+        keys = np.abs([models.by_column(pulls[place][None]), weights[place]]).astype(np.float32)
+        order = np.lexsort((ties, *-keys))
         entered = order[weights[:, order].any(axis=0)]
         self.penalty_ = float(penalties[place])
         self.path_ = pd.DataFrame(

@@ -22,7 +22,9 @@ class SparseFit:
     """
 
     def __init__(self, columns: Floats, y: Floats, shares: Floats, logistic: bool) -> None:
-        self.columns, self.y, self.shares, self.logistic = columns, y, shares, logistic
+        tall = not logistic and len(columns) <= len(y)
+        self.columns = columns if tall else np.ascontiguousarray(columns)
+        self.y, self.shares, self.logistic = y, shares, logistic
         self.weights = np.zeros(len(columns))
         self.offset = float(logit(shares @ y) if logistic else shares @ y)
         self.scores = np.full(len(y), self.offset)
@@ -30,10 +32,8 @@ class SparseFit:
         self.penalty = float(np.abs(self.pulls).max())  # the smallest that keeps every column out
         self.settled = _SETTLED * self.penalty
         self.gram = None
-        if not logistic and len(columns) <= len(y):  # then no fit needs to see the rows again
-            self.means = columns @ shares
-            design = (columns - self.means[:, None]) * np.sqrt(shares)
-            self.gram = design @ design.T
+        if tall:  # then no fit needs to see the rows again
+            _, self.means, self.gram = self._curvature(columns)
 
     def _residuals(self) -> Floats:
         return self.shares * (self.y - (expit(self.scores) if self.logistic else self.scores))

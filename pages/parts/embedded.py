@@ -31,7 +31,7 @@ METHODS = {
     TREE: "Grow one decision tree and keep the columns that it asks about.",
 }
 STEPS = {"A tenth of those left": 0.1, "Half of those left": 0.5, "One column": 1}
-SIZES = {"Fewest that score near the best": "one_se", "The number that scores best": "auto"}
+SIZES = {"Fewest near the best": "one_se", "Best-scoring number": "auto"}
 DEPTHS = {"Cross-validated": "auto", "Grown in full": None} | {str(n): n for n in range(1, 9)}
 
 
@@ -54,7 +54,7 @@ class Memory:
 
 def show() -> None:
     data, memory = state.dataset(), state.result("embedded-memory", Memory)
-    *slots, button = st.columns([3, 3, 4, 3, 2], vertical_alignment="bottom")
+    *slots, button = st.columns([3, 3, 3, 3, 2], vertical_alignment="bottom")
     title, selector = _settings(slots)
     asked = button.button("Select", type="primary", width="stretch")
     if asked or (state.job(JOB) is None and data.X.size <= MOST_UNASKED_CELLS):
@@ -103,7 +103,7 @@ def _settings(slots: list[Any]) -> tuple[str, Selector]:
         method = _choice("Method", "method", list(METHODS))
     st.caption(METHODS[method])
     if method == LASSO:
-        with slots[2]:
+        with slots[1]:
             selector = LassoSelector(_size(), preparation=preparation)
         return LASSO if state.dataset().task == "regression" else "Lasso (L1-logistic)", selector
     if method == TREE:
@@ -111,7 +111,9 @@ def _settings(slots: list[Any]) -> tuple[str, Selector]:
             tree = _learner("Tree", "tree", TREES)
         with slots[2]:
             depth = DEPTHS[_choice("Depth", "depth", list(DEPTHS))]
-        return f"{TREE} ({LEARNERS[tree].label})", TreeSelector(tree, depth, preparation=preparation)
+        return f"{TREE} ({LEARNERS[tree].label})", TreeSelector(
+            tree, depth, preparation=preparation
+        )
     with slots[1]:
         learner = _learner("Learner", "learner", WEIGHTED_LEARNERS)
     with slots[2]:

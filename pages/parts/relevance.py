@@ -48,7 +48,9 @@ def _result(report: Relevance) -> None:
     names = {role: list(columns.index[columns["role"] == role]) for role in ROLES}
     st.markdown(text.plain(report.notes[0]))
     text.show_notes(report.notes[1:])
-    for slot, (role, meaning) in zip(st.columns(len(ROLES), border=True), ROLES.items(), strict=True):
+    for slot, (role, meaning) in zip(
+        st.columns(len(ROLES), border=True), ROLES.items(), strict=True
+    ):
         with slot, st.container(key=f"relevance-{role}", gap="xsmall"):
             st.markdown(f"**{role.capitalize()}: {text.count(len(names[role]), 'column')}**")
             st.caption(meaning)
@@ -63,12 +65,10 @@ def _result(report: Relevance) -> None:
                 args=(members, origin),
                 disabled=not members,
             )
-    figure, table = (None, st.container()) if report.exact else st.columns((2, 3), gap="medium")
-    if figure is not None:
-        with figure:
-            charts.show(evidence_plot(report), "evidence")
+    if not report.exact:
+        charts.show(evidence_plot(report), "evidence")
     if relevant:
-        table.dataframe(_table(columns.loc[relevant]), hide_index=True)
+        st.dataframe(_table(columns.loc[relevant]), hide_index=True)
 
 
 def _table(columns: pd.DataFrame) -> pd.DataFrame:
