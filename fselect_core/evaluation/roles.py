@@ -82,8 +82,7 @@ class _Relations:
     def carried(self) -> Floats:
         """How much of each selected column each column carries, from 0 to 1, beyond chance."""
         table = self.problem.table
-        ranks, squares, _ = centred(mid_ranks(table.values))
-        ranks = ranks / np.sqrt(np.where(squares > 0, squares, np.inf)) * ~table.is_category
+        ranks = _unit_length(mid_ranks(table.values)) * ~table.is_category
         shares = (ranks[:, self.selected].T @ ranks) ** 2
         levels = Levels.of(table, pool_identifiers=True)
         for row, column in zip(shares, self.selected, strict=True):
@@ -104,10 +103,9 @@ class _Relations:
         order = order[: min(_MOST_IN_SUMS, self.rows // 3)]
         if len(order) < 3:
             return {}
-        values, squares, _ = centred(table.values[:, order])
-        values /= np.sqrt(np.where(squares > 0, squares, np.inf))
+        values = _unit_length(table.values[:, order])
         products = values.T @ values
-        distinct = (squares > 0) & ~(np.abs(np.tril(products, -1)) > 0.9999).any(axis=1)
+        distinct = values.any(axis=0) & ~(np.abs(np.tril(products, -1)) > 0.9999).any(axis=1)
         order, products = order[distinct], products[np.ix_(distinct, distinct)]
         precision = np.linalg.inv(products + 1e-9 * np.eye(len(order)))
         found: dict[int, Role] = {}
@@ -135,6 +133,12 @@ class _Relations:
         sure = chdtrc(freedom, freedom + 2 * self.rows * BIT * np.maximum(extra, 0)) < 1e-4
         extra = np.where(sure & (extra > 4 * by_itself), extra, 0)
         return list(self.selected[_above(extra, max(extra.max() / 2, 1e-9))])
+
+
+def _unit_length(values: Floats) -> Floats:
+    """Inner products of such columns are correlations."""
+    values = centred(values)[0]
+    return ratio(values, np.linalg.norm(values, axis=0))
 
 
 def _above(values: Floats, bar: float, skip: object = ()) -> list[int]:

@@ -15,7 +15,7 @@ _MOST_TRIES = 100
 class ExtraTrees(Model):
     """Each split is the best of a few random cuts, each between two of the node's rows.
 
-    It tries the square root of the columns, or up to twice that for a numeric target, times `greed`.
+    It tries `greed` times the square root of the columns, or up to twice that for a number.
     `feature_importances_` counts only the part of a split's gain that chance does not explain.
     """
 

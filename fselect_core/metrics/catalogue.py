@@ -28,7 +28,7 @@ class Metric(Method):
     balanced: bool = False
 
     def unit(self, target: Target) -> float:
-        """The size of a large change: 1, unless scores are in the target's units or their square."""
+        """The size of a large change: 1, unless scores depend on the target's units."""
         if target.n_classes or self.name == "r2":
             return 1.0
         guess = Predictions(np.full((1, 1, len(target)), target.values.mean()), "value")
