@@ -131,9 +131,9 @@ class Trials:
         return np.einsum("ijk,ik->ij", moves, misses), variances
 
     def _surety(self, credits: Floats, variances: Any) -> Floats:
-        """A rare value that never meets a rare class looks steady; the second score knows better."""
+        """A rare value that never meets a rare class looks steady, so the lower z counts."""
         if_unrelated = credits.sum(axis=0) / np.sqrt(np.maximum(variances, 1e-24))
-        return np.minimum(self._z_scores(credits), if_unrelated)
+        return np.asarray(np.minimum(self._z_scores(credits), if_unrelated))
 
     def _trends(self, outputs: Floats) -> Floats:
         """Each column alone, since a forest credits only a few of many similar ones."""
@@ -225,4 +225,4 @@ class Trials:
         moves, misses = without - whole, without * weights
         variances = (np.square(moves).sum(axis=1) * np.square(misses).mean(axis=1)).sum(axis=1)
         if_unrelated = (moves * misses).sum(axis=(1, 2)) / np.sqrt(np.maximum(variances, 1e-24))
-        return np.minimum(self._z_scores(harm), if_unrelated)
+        return np.asarray(np.minimum(self._z_scores(harm), if_unrelated))

@@ -76,7 +76,7 @@ class ID3(ClassifierMixin, BaseEstimator):
         table = Table.of(X)
         self.classes_, labels = np.unique(_checked_labels(y, len(table)), return_inverse=True)
         self.schema_, self.n_features_in_ = table.take(np.arange(0)), table.shape[1]
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if table.named:
             self.feature_names_in_ = table.names
         weights = self._class_weights(labels)
@@ -124,7 +124,9 @@ class ID3(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         values = np.array(Table.of(X, like=self.schema_).values, order="C")
         tree = self.tree_
-        return tree.shares[descend(values, self.schema_.is_category, tree.links, tree.facts)]
+        return np.asarray(
+            tree.shares[descend(values, self.schema_.is_category, tree.links, tree.facts)]
+        )
 
     def predict(self, X: Any) -> Any:
         likeliest = self.predict_proba(X).argmax(axis=1)
@@ -148,7 +150,7 @@ def _shares(masses: Floats, parents: Ints) -> Floats:
     shares = masses / masses.sum(axis=1, keepdims=True)
     leading = shares > shares.max(axis=1, keepdims=True) - _TIE_BREAK
     tied = np.flatnonzero(leading.sum(axis=1) > 1)
-    above = tied
+    above: Ints = tied
     while len(tied) and above.any():
         above = parents[above]
         there = np.where(leading[tied], shares[above], -1.0)

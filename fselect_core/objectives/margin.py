@@ -32,7 +32,8 @@ class Separation:
     def _solve(self, columns: list[int]) -> tuple[Floats, Floats, float]:
         system, goal = self.system[[*columns, -2, -1]], np.zeros(len(columns) + 2)
         goal[-1] = 1.0
-        return system, *nnls(system, goal, maxiter=30 * sum(system.shape))
+        pulls, residual = nnls(system, goal, maxiter=30 * sum(system.shape))
+        return system, pulls, residual
 
     def margin(self, columns: list[int]) -> float:
         """The distance from the plane to the nearest row; 0 if no plane separates the classes."""

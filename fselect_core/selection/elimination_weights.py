@@ -41,7 +41,7 @@ def weigher_for(learner: Any, problem: Problem) -> Weigher:
         inside = np.zeros(width, dtype=bool)
         inside[kept] = True
         prepared = np.flatnonzero(inside[owners])
-        return np.bincount(owners[prepared], weigh(prepared), width)[kept]
+        return np.asarray(np.bincount(owners[prepared], weigh(prepared), width)[kept], float)
 
     return by_owner
 
@@ -53,7 +53,10 @@ def column_importances(learner: Any, problem: Problem) -> Floats:
     if preparer is not None:
         preparer = clone(preparer)
         X = preparer.learn(problem.table, problem.target)
-        return np.bincount(preparer.owners_, _importances(_fit(model, X, problem.target)), width)
+        return np.asarray(
+            np.bincount(preparer.owners_, _importances(_fit(model, X, problem.target)), width),
+            float,
+        )
     fitted = _fit(model, problem.raw, problem.target)
     if isinstance(fitted, Pipeline):
         _require_same_columns(fitted, problem)

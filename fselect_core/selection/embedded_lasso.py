@@ -97,6 +97,8 @@ class LassoSelector(Selector):
     `learner` only says what `evaluate` refits on the chosen columns.
     """
 
+    curve_: pd.DataFrame | None
+
     def __init__(
         self,
         n_features: Any = "auto",

@@ -36,7 +36,9 @@ class SparseFit:
             _, self.means, self.gram = self._curvature(columns)
 
     def _residuals(self) -> Floats:
-        return self.shares * (self.y - (expit(self.scores) if self.logistic else self.scores))
+        return np.asarray(
+            self.shares * (self.y - (expit(self.scores) if self.logistic else self.scores))
+        )
 
     def lower_to(self, penalty: float) -> None:
         likely = np.abs(self.pulls) > min(penalty, max(2 * penalty - self.penalty, 0.9 * penalty))
@@ -57,7 +59,7 @@ class SparseFit:
         after = self._minimise(rows.take(working, 1), self.pulls[working], before)
         self.weights[working] = after
         self.pulls -= (after - before) @ rows
-        self.offset -= self.means[working] @ (after - before)
+        self.offset -= float(self.means[working] @ (after - before))
 
     def _fit(self, working: Ints) -> None:
         """Newton steps, each of them a weighted lasso. Squared error needs only one."""

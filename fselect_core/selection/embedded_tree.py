@@ -34,6 +34,8 @@ class TreeSelector(Selector):
     pipeline for raw rows. `learner` only says what `evaluate` refits on the chosen columns.
     """
 
+    curve_: pd.DataFrame | None
+
     def __init__(
         self,
         tree: str = "tree",
@@ -101,7 +103,8 @@ class TreeSelector(Selector):
             train, test = (problem.take(rows) for rows in scoring.folds[index])
             fresh = clone(pipeline)
             preparer, model = parts_of(fresh)[0], fresh[-1]
-            seen, unseen = train.table, test.table
+            seen: Any = train.table
+            unseen: Any = test.table
             if preparer is not None:
                 seen, unseen = preparer.learn(seen, train.target), preparer.apply(unseen)
             parts: list[Predictions] = []

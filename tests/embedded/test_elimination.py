@@ -51,10 +51,14 @@ def test_least_squares_and_lda_match_too():
     assert ours.order_ == order_of(LinearDiscriminantAnalysis(), scale(X), y)
 
 
-def test_own_estimators_and_pipelines():
+def test_a_users_own_forest():
     X, y = classes(100, 8)
     forest = ExtraTreesClassifier(5, random_state=0)
     assert fs.EliminationSelector(forest, 1, 1).fit(X, y).order_ == order_of(forest, X, y)
+
+
+def test_a_users_own_pipeline():
+    X, y = classes(100, 8)
     scaled = make_pipeline(StandardScaler(), tight_svm())
     assert fs.EliminationSelector(scaled, 1, 1).fit(X, y).order_ == order_of(
         tight_svm(), scale(X), y
