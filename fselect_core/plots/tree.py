@@ -29,7 +29,7 @@ def tree_plot(fitted: Any, max_depth: int = 4, most_tips: int = _MOST_TIPS) -> g
         yaxis={"visible": False, "range": [tips - 0.3, -0.7]},
         showlegend=tree.classes is not None,
     )
-    longest = int(np.clip(110 / (deepest + 1.6), 12, style.LONGEST_LABEL))
+    longest = int(np.clip(80 / (deepest + 1.6), 12, style.LONGEST_LABEL))
     across: list[Any] = []
     down: list[Any] = []
     paths: dict[int, list[str]] = {0: []}

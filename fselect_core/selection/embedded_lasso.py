@@ -63,11 +63,12 @@ class _Models:
             yield weights * (np.abs(weights) > _ZERO * np.abs(weights).max(initial=0))
 
     def by_column(self, values: Floats) -> Floats:
-        """For each of the user's columns, the value of its own that is furthest from zero."""
+        """Each of the user's columns' own value or, if it has several, the largest in size."""
         high, low = np.zeros(self.width), np.zeros(self.width)
         np.maximum.at(high, self.preparer.owners_, values.max(axis=0))
         np.minimum.at(low, self.preparer.owners_, values.min(axis=0))
-        return np.where(high >= -low, high, low)
+        several = np.bincount(self.preparer.owners_, minlength=self.width) * len(values) > 1
+        return np.where(several, np.maximum(high, -low), high + low)
 
     def predictions(
         self, penalties: Floats, test: Problem, progress: ProgressCallback | None

@@ -168,8 +168,8 @@ def _figure(selector: Any) -> float:
     if isinstance(selector, LassoSelector):
         charts.show(path_plot(selector.path_, selector.selected_, selector.penalty_), "path")
         st.caption(
-            "Each line is a column's largest weight. As the penalty falls, columns enter one by "
-            "one. The dashed line marks the penalty used."
+            "As the penalty falls, columns enter one by one; the dashed line marks the one used. "
+            "A column with a weight for each class or level shows the size of its largest."
         )
         return selector.penalty_
     if isinstance(selector, TreeSelector):
