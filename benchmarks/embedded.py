@@ -59,10 +59,12 @@ def tested(tree: Any) -> Work:
 
 def elimination_cases(genes: int) -> Iterator[Case]:
     svm = LinearSVC(random_state=0)
+    # Over thousands of rounds, a loosely solved model drops a nearly tied column and drifts away.
+    converged = LinearSVC(tol=1e-10, max_iter=100_000, random_state=0)
     for name, peer, shape, step in (
-        ("svm", svm, (72, genes), 1),
+        ("svm", converged, (72, genes), 1),
         ("svm", svm, (2_000, 100), 1),
-        ("logistic", LogisticRegression(), (72, 1_000), 1),
+        ("logistic", LogisticRegression(tol=1e-10, max_iter=1_000), (72, 500), 1),
         ("logistic", LogisticRegression(), (2_000, 100), 1),
         ("lda", LinearDiscriminantAnalysis(solver="lsqr"), (2_000, 100), 1),
         ("linear", LinearRegression(), (2_000, 100), 1),
@@ -150,6 +152,9 @@ def run(genes: int = 7_129) -> None:
             ratio(peer / ours),
             shared,
         )
+    print(
+        "\nOn the 72-row tables, RFE's model is solved to tol=1e-10 so that both reach the optimum."
+    )
 
 
 if __name__ == "__main__":
