@@ -4,6 +4,7 @@ python run.py [OPTIONS]         open the dashboard; OPTIONS go to fselect-lab
 python run.py test [OPTIONS]    run the tests; OPTIONS go to pytest
 """
 
+import os
 import subprocess
 import sys
 import venv
@@ -40,6 +41,9 @@ def main(arguments: "list[str]") -> int:
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")
         return run_module("pytest", *arguments[1:])
+    if sys.platform != "win32":  # become the server, so that signals reach it
+        os.chdir(ROOT)
+        os.execv(PYTHON, [str(PYTHON), "-m", "fselect_core.cli", *arguments])
     return run_module("fselect_core.cli", *arguments)
 
 

@@ -46,7 +46,8 @@ class History:
             frame = replace(self._record, batches=batches).candidates(step)
             # A compound move is scored on its own, but it was reached from the step before.
             pairs = zip(frame["parent"], frame["subset"], strict=True)
-            frame["parent"] = [self.before(step) if one == other else one for one, other in pairs]
+            parents = [self.before(step) if one == other else one for one, other in pairs]
+            frame["parent"] = pd.Series(parents, dtype=object)
             self._candidates[step] = frame.rename_axis("rank").reset_index().sort_values("order")
         return self._candidates[step]
 

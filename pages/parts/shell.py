@@ -64,8 +64,9 @@ def _show_current() -> None:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    address = f"http://127.0.0.1:{st.get_option('server.port')}"
+    print(f"{NAME} is at {address}  (Ctrl+C ends it)", flush=True)
     if not st.get_option("server.headless"):  # an `App` does not open the browser by itself
-        address = f"http://127.0.0.1:{st.get_option('server.port')}"
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     yield
     jobs.stop_all()
