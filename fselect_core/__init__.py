@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from fselect_core.evaluation import evaluate as evaluate
     from fselect_core.evaluation import relevance as relevance
     from fselect_core.evaluation import relevance_report as relevance_report
+    from fselect_core.evaluation.comparison import Comparison as Comparison
+    from fselect_core.evaluation.comparison import compare as compare
     from fselect_core.learners import make_learner as make_learner
     from fselect_core.loading import Dataset as Dataset
     from fselect_core.loading import load as load
@@ -44,6 +46,8 @@ _HOMES = {
     "evaluate": "evaluation",
     "Answer": "evaluation",
     "analyze": "evaluation",
+    "Comparison": "evaluation.comparison",
+    "compare": "evaluation.comparison",
     "AutoSelector": "selection",
     "EliminationSelector": "selection",
     "LassoSelector": "selection",

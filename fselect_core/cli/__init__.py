@@ -2,6 +2,7 @@
 
 import click
 
+from fselect_core.cli.analyze import analyze_command
 from fselect_core.cli.dashboard import open_dashboard
 
 
@@ -14,3 +15,6 @@ def main(context: click.Context, port: int | None, no_browser: bool) -> None:
     """Find which columns of a table matter. Without a command, open the dashboard."""
     if context.invoked_subcommand is None:
         context.exit(open_dashboard(port, no_browser))
+
+
+main.add_command(analyze_command)

@@ -90,5 +90,10 @@ class Answer:
         procedure, splits = only.procedure(self.study.scorer.metric), self.study.scorer.splits
         return Study.run(procedure, self.study.problem, splits, False, n_jobs, progress).evaluation
 
+    def _repr_html_(self) -> str:
+        from fselect_core.export.report import notebook_html
+
+        return notebook_html(self)
+
     def __repr__(self) -> str:
         return "\n".join(self.sentences().values())

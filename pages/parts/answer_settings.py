@@ -1,0 +1,125 @@
+"""What a visitor can ask of the answer, by hand or from saved settings."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from fselect_core import export
+from fselect_core.errors import InputError
+from fselect_core.loading import EXAMPLES
+from fselect_core.loading.load import READING_OPTIONS
+from fselect_core.metrics import METRICS
+from fselect_core.preparation import Preparation
+from fselect_core.table import Table
+from pages.parts import state, text
+from pages.parts.data_source import desk, tied
+
+_MESSAGES = "answer-messages"
+
+
+def options() -> dict[str, Any]:
+    """Keywords for `analyze`. They last as long as the data, whatever its preparation."""
+    kept: dict[str, Any] = st.session_state.setdefault(state.data_key("answer-options"), {})
+    return kept
+
+
+def change(name: str, value: Any) -> None:
+    if value:
+        options()[name] = value
+    else:
+        options().pop(name, None)
+
+
+def _bind(name: str, unset: Any = None) -> dict[str, Any]:
+    shown = options().get(name, unset)
+    return tied(
+        state.data_key(f"answer-{name}"), shown, lambda new: change(name, new != unset and new)
+    )
+
+
+def choices() -> dict[str, Any]:
+    data = state.dataset()
+    st.number_input(
+        "At most this many columns",
+        min_value=1,
+        value=None,
+        placeholder="No limit",
+        **_bind("max_features"),
+    )
+    for name, label in (("keep", "Must keep"), ("exclude", "Never use")):
+        st.multiselect(
+            label,
+            list(data.X.columns),
+            placeholder="None",
+            select_all=False,
+            filter_mode="contains",
+            **_bind(name, []),
+        )
+    many = data.task == "classification" and data.y.nunique() > 2
+    names = [n for n in METRICS.suited_to(data.task) if not (many and METRICS[n].two_classes)]
+    st.selectbox(
+        "Metric",
+        list(dict.fromkeys([*names, options().get("scoring", names[0])])),
+        format_func=lambda name: METRICS[name].label if name in METRICS else name,
+        help="\n".join(f"- **{METRICS[n].label}.** {METRICS[n].explanation}" for n in names),
+        **_bind("scoring", names[0]),
+    )
+    st.caption("Gaps, scaling and categories follow the Data page's preparation.", width=320)
+    st.button("Back to the defaults", on_click=options().clear, disabled=not options())
+    return dict(options())
+
+
+def opener() -> None:
+    key = f"answer-saved-{st.session_state.get('answer-opened', 0)}"
+    st.file_uploader(
+        "Saved answer (JSON)", "json", key=key, on_change=_open, args=(key,), width=360
+    )
+    st.caption("Load the same table on the Data page first.")
+
+
+def _open(key: str) -> None:
+    if (file := st.session_state[key]) is None:
+        return
+    st.session_state["answer-opened"] = st.session_state.get("answer-opened", 0) + 1
+    try:
+        warnings = _apply(export.read_settings(file.getvalue()))
+        messages = [(st.warning, warning) for warning in warnings]
+        messages = messages or [
+            (st.success, "The settings were opened, and the table is the same.")
+        ]
+    except InputError as error:
+        messages = [(st.error, f"The settings were not opened. {error}")]
+    st.session_state[_MESSAGES] = (state.dataset().digest, dict(options()), messages)
+
+
+def _apply(saved: "export.Settings") -> list[str]:
+    """Tried on a copy of the Data page's source, so that a failure changes nothing."""
+    on_desk = desk()
+    source = on_desk.waiting or on_desk.current
+    saved.require_companions(source.companions)
+    second = {role: source.companions[role] for role in saved.companions}
+    reading = {name: value for name, value in saved.loading.items() if name in READING_OPTIONS}
+    roles = {name: value for name, value in saved.loading.items() if name not in reading}
+    trial = replace(source, reading=reading, roles=roles, companions=second, _made={})
+    table = source.upload.content if source.upload else EXAMPLES[str(source.example)].frame()
+    data = saved.load(table, **{role: file.content for role, file in second.items()})
+    analysis, columns = dict(saved.analysis), Table.of(data.X.head(1))
+    for name in ("keep", "exclude", "compare"):
+        columns.positions(analysis.get(name, []), f"The saved list {name!r}")
+    on_desk.current, on_desk.waiting = trial, None
+    on_desk.refresh()
+    state.set_preparation(analysis.pop("preparation", Preparation()))
+    options().clear()
+    options().update(analysis)
+    return saved.differences(data)
+
+
+def show_messages() -> None:
+    """About the settings last opened, for as long as they apply."""
+    messages: list[tuple[Callable[[str], object], str]]
+    digest, opened, messages = st.session_state.get(_MESSAGES, (None, None, []))
+    if digest == state.dataset().digest and opened == options():
+        for show, message in messages:
+            show(text.plain(message))
