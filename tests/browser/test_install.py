@@ -45,7 +45,7 @@ def test_the_installed_command_serves_from_any_folder_with_its_own_settings(
     with start_server([command], tmp_path, environment) as address:
         visitor = visit(address)
         visitor.open("/")
-        expect(visitor.page.locator(".st-key-nested-score")).to_contain_text("0.")
+        expect(visitor.page.locator(".st-key-answer")).to_contain_text("columns predict")
         visitor.go_to("Data")
         expect(visitor.page.get_by_test_id("stFileUploader").first).to_contain_text("500MB")
 

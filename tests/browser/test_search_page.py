@@ -92,7 +92,7 @@ def test_from_an_upload_to_a_trace_an_honest_score_and_a_picture(
 
 
 def test_the_first_screen_has_a_result_that_can_be_walked_through(dashboard):
-    dashboard.open("/")
+    dashboard.open("/search")
     story, subset = part(dashboard, "step-story"), part(dashboard, "current-subset")
     expect(subset).to_contain_text("Forward search")
     dashboard.page.get_by_role("slider", name="Step").press("Home")
