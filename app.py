@@ -8,6 +8,8 @@ from pages.parts import shell
 PAGES = [
     shell.Entry("", "Answer", "pages/answer.py"),
     shell.Entry("", "Data", "pages/data.py"),
+    shell.Entry("Explore", "Space", "pages/space.py"),
+    shell.Entry("Explore", "Boundaries", "pages/boundaries.py"),
     shell.Entry("Methods", "Rank", "pages/rank.py"),
     shell.Entry("Methods", "Search", "pages/search.py"),
     shell.Entry("Methods", "Embedded", "pages/embedded.py"),

@@ -9,7 +9,7 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import Perceptron
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import LinearSVC, LinearSVR
+from sklearn.svm import SVC, SVR, LinearSVC, LinearSVR
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from fselect_core.learners.extra_trees import ExtraTreesClassifier, ExtraTreesRegressor
@@ -24,8 +24,9 @@ from fselect_core.methods import BOTH_TASKS, CLASSES_ONLY, Catalogue, Method
 
 @dataclass(frozen=True)
 class Learner(Method):
-    """`classifier` takes `class_weight`. `geometric` learners get standardised columns, and
-    `raw` ones take the user's columns without a `Preparer`. `fast` ones have a batch evaluator.
+    """`classifier` takes `class_weight`. `raw` learners take the user's columns without a
+    `Preparer`, and `fast` ones have a batch evaluator. `geometric` ones get standardised columns;
+    so do scikit-learn's trees, which would take all values within 10⁻⁷ for equal.
     """
 
     classifier: Callable[..., Any]
@@ -100,6 +101,13 @@ LEARNERS = Catalogue(
         lambda: _in_any_units(LinearSVR(loss="squared_epsilon_insensitive", epsilon=0.1)),
     ),
     _declare(
+        "rbf_svm",
+        "RBF SVM",
+        "The widest margin again, but curved: a bump sits on each row near the boundary.",
+        SVC,
+        lambda: _in_any_units(SVR()),
+    ),
+    _declare(
         "perceptron",
         "Perceptron",
         "A straight boundary, nudged after each mistake.",
@@ -118,7 +126,6 @@ LEARNERS = Catalogue(
         "A chain of yes/no questions, each about one column.",
         DecisionTreeClassifier,
         DecisionTreeRegressor,
-        geometric=False,
     ),
     _declare(
         "id3",
@@ -134,7 +141,6 @@ LEARNERS = Catalogue(
         "A hundred trees vote; each sees resampled rows, and a sample of columns at each split.",
         RandomForestClassifier,
         RandomForestRegressor,
-        geometric=False,
     ),
     _declare(
         "extra_trees",

@@ -1,6 +1,7 @@
-"""Rows as points in one, two or three columns, over what a learner makes of them."""
+"""Rows as points in one, two, three or more columns."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,155 +9,258 @@ import pandas as pd
 import plotly.graph_objects as go
 from sklearn.base import clone
 
-from fselect_core.arrays import Floats
+from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.plots import style
-from fselect_core.spaces import Axis, axis_of, decision_regions, sample_rows
+from fselect_core.plots.regions import region_image
+from fselect_core.spaces import Axis, View, axis_of, decision_regions, view_of
 from fselect_core.spaces.axes import MISSING, level_axis
-from fselect_core.targets import Target, as_series
+from fselect_core.spaces.regions import Field
 
-REGION_OPACITY = 0.22
 MOST_CLASSES_IN_A_ROW = 6
+FEWEST_CLASSES_NAMED_IN_PLACE = 5
+MOST_MATRIX_COLUMNS = 6
+UNLABELLED = "unlabelled"
+_MOST_HOVER_COLUMNS = 8
+
+Trace = dict[str, Any]
 
 
-def scatter(X: pd.DataFrame, y: Any, learner: Any = None) -> go.Figure:
+def scatter(
+    X: Any,
+    y: Any,
+    learner: Any = None,
+    *,
+    unlabelled: pd.DataFrame | None = None,
+    log: Collection[Any] = (),
+) -> go.Figure:
     """The rows of `X`, which has one to three columns, coloured by `y`.
 
     With one or two columns, a copy of `learner` is fitted on the rows shown and its predictions
     are drawn behind them. `figure.layout.meta["notes"]` says what was sampled or moved.
     """
-    if not 1 <= X.shape[1] <= 3:
-        raise InputError(f"A scatter plot shows 1 to 3 columns, not {X.shape[1]}. Choose fewer.")
-    y, everyone = as_series(y), Target.of(y)
-    rows = sample_rows(everyone)
-    X, y, target = X.iloc[rows], y.iloc[rows], everyone.take(rows)
-    axes = [axis_of(X[name], random_state=seed) for seed, name in enumerate(X)]
-    figure = style.new_figure(
-        560 if len(axes) == 3 else 460, meta={"notes": _notes(X, axes, len(everyone))}
-    )
-    regions = None
-    if learner is not None and len(axes) < 3:
-        regions = decision_regions(clone(learner).fit(X, y), axes, target)
-    y = y.rename("target" if y.name is None else y.name)
-    if len(axes) == 1:
-        axes.append(level_axis(y, np.random.default_rng(1)) if target.n_classes else axis_of(y))
-    if regions is not None:
-        figure.add_trace(_predictions(regions, axes, target))
-    figure.add_traces(_points(axes, target, _hover_texts(X, y), str(y.name)))
-    return _lay_out(figure.update_layout(legend_title_text=style.label(y.name)), axes, target)
+    view = view_of(X, y, unlabelled=unlabelled, log=log)
+    if learner is None or len(view.axes) > 2:
+        return view_plot(view)
+    model = clone(learner).fit(view.frame.iloc[: len(view.target)], view.target.decoded())
+    if len(view.axes) == 1 and not view.target.n_classes:
+        curve = _curve(view.axes[0], decision_regions(model, view.axes, view.target))
+        return figure_of(_with_target_axis(view), under=[curve])
+    shown = _with_target_axis(view)
+    field = Field(model, shown.axes, view.target, heeded=len(view.axes))
+    return figure_of(shown).add_layout_image(region_image(field))
 
 
-def _notes(X: pd.DataFrame, axes: Sequence[Axis], all_rows: int) -> list[str]:
-    notes = []
-    if len(X) < all_rows:
-        notes.append(f"Drawn from a sample of {len(X):,} of the {all_rows:,} rows.")
-    if any(axis.jittered for axis in axes):
-        notes.append("Rows with the same value are spread out a little, so that all can be seen.")
-    if X.isna().to_numpy().any():
-        notes.append(f"Rows with a gap lie in the strip marked “{MISSING}”.")
-    return notes
-
-
-def _predictions(regions: Floats, axes: Sequence[Axis], target: Target) -> Any:
-    across, up = axes
-    if regions.ndim == 1 and not target.n_classes:
-        return go.Scatter(
-            x=across.centres,
-            y=regions,
-            name="prediction",
-            mode="markers" if across.jittered else "lines",
-            marker={
-                "symbol": "line-ew-open",
-                "size": 36,
-                "color": style.HIGHLIGHT,
-                "line_width": 4,
-            },
-            line={"color": style.HIGHLIGHT, "width": 4},
-            zorder=1,
-            showlegend=True,
+def view_plot(view: View, height: int | None = None) -> go.Figure:
+    """A view of one to three columns. A lone column is drawn against the target."""
+    if len(view.axes) > 3:
+        raise InputError(
+            f"A scatter plot shows 1 to 3 columns, not {len(view.axes)}. Choose fewer."
         )
-    if target.n_classes:
-        count = target.n_classes
-        bands = [((n + end) / count, style.colour(n)) for n in range(count) for end in (0, 1)]
-        colours = {"colorscale": bands, "zmin": -0.5, "zmax": count - 0.5, "showscale": False}
-    else:
-        colours = {"coloraxis": "coloraxis"}
-    return go.Heatmap(
-        x=across.edges,
-        y=up.edges if regions.ndim == 2 else up.edges[[0, -1]],
-        z=np.atleast_2d(regions.T).astype(np.float32),
-        name="prediction",
-        opacity=REGION_OPACITY if target.n_classes else 2 * REGION_OPACITY,
-        hoverinfo="skip",
-        **colours,
-    )
+    return figure_of(_with_target_axis(view), height=height)
 
 
-def _points(axes: Sequence[Axis], target: Target, hover: Any, target_name: str) -> list[Any]:
-    in_3d = len(axes) == 3
-    size = (8 if len(target) <= 800 else 5) * (0.6 if in_3d else 1)
-
-    def points(rows: Any, name: str, **marker: Any) -> Any:
-        return (go.Scatter3d if in_3d else go.Scatter)(
-            **{letter: axis.positions[rows] for letter, axis in zip("xyz", axes, strict=False)},
-            name=name,
-            mode="markers",
-            marker={"size": size, "opacity": 0.85, "line": {"width": 0}} | marker,
-            hovertext=hover[rows],
-            hoverinfo="text",
-            showlegend=bool(target.n_classes),
-        )
-
-    if not target.n_classes:
-        edge = {"width": 0.5, "color": style.MUTED}
-        name = style.label(target_name)
-        return [points(slice(None), name, color=target.values, coloraxis="coloraxis", line=edge)]
-    return [
-        points(
-            target.values == code,
-            style.label(name),
-            color=style.colour(code),
-            symbol=style.shape(code, in_3d),
-        )
-        for code, name in enumerate(target.classes)
-    ]
+def _with_target_axis(view: View) -> View:
+    if len(view.axes) > 1:
+        return view
+    y = pd.Series(view.target.decoded(), name=view.target_name).reindex(range(len(view.frame)))
+    up = level_axis(y, np.random.default_rng(1)) if view.target.n_classes else axis_of(y)
+    return replace(view, axes=(view.axes[0], up))
 
 
-def _hover_texts(X: pd.DataFrame, y: "pd.Series[Any]") -> Any:
-    def line(name: object, value: Any) -> str:
-        shown = f"{value:.6g}" if isinstance(value, float) else value
-        return f"{style.label(name)}: {MISSING if pd.isna(value) else style.label(shown)}"
+def _curve(across: Axis, predicted: Floats) -> Trace:
+    marker = {"symbol": "line-ew-open", "size": 36, "color": style.HIGHLIGHT, "line": {"width": 4}}
+    return {
+        "type": "scatter",
+        "x": across.centres,
+        "y": predicted,
+        "name": "prediction",
+        "mode": "markers" if across.jittered else "lines",
+        "marker": marker,
+        "line": {"color": style.HIGHLIGHT, "width": 4},
+        "zorder": 1,
+        "showlegend": True,
+    }
 
-    columns = [
-        [line(name, value) for value in column] for name, column in [(y.name, y), *X.items()]
-    ]
-    return np.array(["<br>".join(lines) for lines in zip(*columns, strict=True)], dtype=object)
 
-
-def _lay_out(figure: go.Figure, axes: Sequence[Axis], target: Target) -> go.Figure:
-    settings = {f"{letter}axis": _axis(axis) for letter, axis in zip("xyz", axes, strict=False)}
-    if len(axes) == 3:
-        for axis in settings.values():
-            axis |= {"gridcolor": style.MUTED, "tickfont": {"size": 12}, "zeroline": False}
+def figure_of(
+    view: View,
+    under: Sequence[Trace] = (),
+    over: Sequence[Trace] = (),
+    height: int | None = None,
+    small: bool = False,
+    mistakes: Ints | None = None,
+) -> go.Figure:
+    """The view's points between other traces. A `small` one, for a grid, has no legend."""
+    in_3d = len(view.axes) == 3
+    layout = {f"{at}axis": _axis(axis, small) for at, axis in zip("xyz", view.axes, strict=False)}
+    if in_3d:
+        lines = {"gridcolor": style.MUTED, "tickfont": {"size": 12}, "zeroline": False}
         camera = {"eye": {"x": 1.25, "y": -1.6, "z": 0.65}, "center": {"z": -0.15}}
-        figure.update_layout(scene=settings | {"aspectmode": "cube", "camera": camera})
-    else:
-        figure.update_layout(settings).update_yaxes(showgrid=False)
-    if target.n_classes > MOST_CLASSES_IN_A_ROW:
-        figure.update_layout(legend={"orientation": "v", "x": 1.01, "yanchor": "top"})
+        scene = {name: axis | lines | {"showspikes": False} for name, axis in layout.items()}
+        layout = {"scene": scene | {"aspectmode": "cube", "camera": camera}}
+    elif view.target.n_classes >= FEWEST_CLASSES_NAMED_IN_PLACE:
+        layout["annotations"] = _class_names(view, small)  # type: ignore[assignment]
+    if small:
+        layout["margin"] = {"l": 4, "r": 4, "t": 6, "b": 4}
+    figure = style.new_figure(
+        height or (560 if in_3d else 460), **layout, **_keys(view), showlegend=not small
+    )
+    size = marker_size(view, small)
+    groups = _groups(view, size, in_3d, mistakes)
+    traces = [
+        points_at(view.points[rows], hovertext=_hover(view)[rows], hoverinfo="text", **trace)
+        for rows, trace in groups
+    ]
+    return figure.add_traces([*under, *traces, *over])
+
+
+def points_at(places: Floats, mode: str = "markers", **trace: Any) -> Trace:
+    kind = "scatter3d" if places.shape[1] == 3 else "scatter"
+    return {"type": kind, "mode": mode, **dict(zip("xyz", places.T, strict=False)), **trace}
+
+
+def marker_size(view: View, small: bool) -> float:
+    size = np.interp(len(view.target), [10, 60, 300, 1500], [16, 11, 8.5, 6])
+    return float(size * (0.72 if small else 1) * (0.6 if len(view.axes) == 3 else 1))
+
+
+def _groups(
+    view: View, size: float, in_3d: bool, mistakes: Ints | None = None
+) -> list[tuple[Ints, Trace]]:
+    """Each trace's rows of the view, which are also its `customdata`, and its looks."""
+    target, groups = view.target, []
+
+    def add(rows: Ints, name: object, legend: bool = True, **marker: Any) -> None:
+        marker = {"size": size, "opacity": 0.85, "line": {"width": 0}} | marker
+        trace = {"name": style.label(name), "marker": marker, "showlegend": legend}
+        groups.append((rows, trace | {"customdata": rows}))
+
+    everyone = np.arange(len(target))
     if not target.n_classes:
-        figure.update_coloraxes(
-            colorscale=style.NUMBER_SCALE,
-            cmin=target.values.min(),
-            cmax=target.values.max(),
-            colorbar={"title": {"text": figure.data[-1].name, "side": "right"}, "thickness": 14},
+        edge = {"width": 0.6, "color": style.MUTED}
+        add(
+            everyone, view.target_name, False, color=target.values, coloraxis="coloraxis", line=edge
         )
-    return figure.update_layout(legend_itemsizing="constant", legend_font_size=14)
+    for code, name in enumerate(target.classes):
+        rows = everyone[target.values == code]
+        symbol = style.shape(code, in_3d)
+        # The 3D crosses are drawn far larger than the other shapes.
+        shrink = 0.55 if in_3d and symbol == "x" else 1
+        edge = {"width": 0}
+        if mistakes is not None and not in_3d:
+            edge = {"width": np.isin(rows, mistakes) * min(size / 5, 2), "color": style.INK}
+        add(rows, name, color=style.colour(code), symbol=symbol, size=size * shrink, line=edge)
+    if len(view.frame) > len(target):
+        looks = {"symbol": "diamond-open" if in_3d else "star-open", "line": {"width": 1.5}}
+        rows = np.arange(len(target), len(view.frame))
+        add(rows, UNLABELLED, color=style.INK, size=size * 1.35, opacity=1, **looks)
+    return groups
 
 
-def _axis(axis: Axis) -> dict[str, Any]:
-    settings: dict[str, Any] = {"title": style.label(axis.name, 40), "range": axis.edges[[0, -1]]}
+def _hover(view: View) -> Any:
+    if not view.hover:
+        on_axes = [name for name in view.columns if name in view.frame]
+        others = view.frame.columns.difference(on_axes, sort=False)
+        names = [*on_axes, *others[: max(0, _MOST_HOVER_COLUMNS - len(on_axes))]]
+        truth = pd.Series(view.target.decoded(), dtype=object).reindex(range(len(view.frame)))
+        counted = view.frame.index.dtype.kind in "iu"  # from 0, where a reader counts from 1
+        columns = (
+            [[f"<b>Row {style.label(row)}</b>" for row in view.frame.index + 1]] if counted else []
+        )
+        columns.append(_lines(view.target_name, truth, UNLABELLED))
+        columns += [_lines(name, view.frame[name], MISSING) for name in names]
+        view.hover[:] = map("<br>".join, zip(*columns, strict=True))
+    return np.array(view.hover, dtype=object)
+
+
+def _lines(name: object, column: "pd.Series[Any]", gap: str) -> list[str]:
+    codes, values = pd.factorize(column)
+    start = f"{style.label(name)}: "
+    written = [f"{v:.6g}" if isinstance(v, float) else style.label(v) for v in values.tolist()]
+    lines = [start + value for value in (*written, gap)]
+    return [lines[code] for code in codes.tolist()]
+
+
+def _class_names(view: View, small: bool) -> list[dict[str, Any]]:
+    """Each class's name on its middle, unless another name is already there."""
+    points, span = view.points[: len(view.target)], [np.ptp(axis.ends) for axis in view.axes]
+    longest, letter, line = (8, 0.028, 0.07) if small else (16, 0.013, 0.05)
+    names: list[dict[str, Any]] = []
+    taken: list[tuple[Floats, float]] = []
+    for code in np.flatnonzero(view.target.counts()):
+        middle = np.median(points[view.target.values == code], axis=0)
+        name = str(view.target.classes[code])
+        reach = letter * (min(len(name), longest) + 1) / 2
+        if any((abs(middle - at) / span < [reach + other, line]).all() for at, other in taken):
+            continue
+        taken.append((middle, reach))
+        names.append(
+            {"text": f"<b>{style.label(name, longest)}</b>", "x": middle[0], "y": middle[1]}
+            | {"showarrow": False, "font": {"size": 11 if small else 15, "color": "#1A1C23"}}
+            | {"bgcolor": "rgba(255,255,255,0.88)", "bordercolor": style.colour(int(code))}
+            | {"borderwidth": 1 if small else 2, "borderpad": 0 if small else 2}
+        )
+    return names
+
+
+def _keys(view: View) -> dict[str, Any]:
+    """The legend or the colour bar, and the notes."""
+    target, title = view.target, style.label(view.target_name)
+    legend: dict[str, Any] = {"itemsizing": "constant", "font": {"size": 14}}
+    keys = {"legend": legend, "meta": {"notes": list(view.notes)}}
+    if target.n_classes > MOST_CLASSES_IN_A_ROW:
+        legend |= {"orientation": "v", "x": 1.01, "yanchor": "top"}
+    if target.n_classes:
+        legend["title"] = {"text": title}
+        return keys
+    bar = {"title": {"text": title, "side": "right"}, "thickness": 14}
+    span = {"cmin": target.values.min(), "cmax": target.values.max()}
+    return keys | {"coloraxis": {"colorscale": style.NUMBER_SCALE, "colorbar": bar, **span}}
+
+
+def _axis(axis: Axis, small: bool = False) -> dict[str, Any]:
+    title = style.label(axis.name, 28 if small else 40) + " (log scale)" * axis.log
+    settings = {
+        "title": {"text": title, "font": {"size": 13 if small else 15}},
+        "range": axis.ends,
+        "tickfont": {"size": 11 if small else 13},
+        "showgrid": not small,
+    }
     if axis.ticks:
         settings["tickvals"] = list(axis.ticks)
-        settings["ticktext"] = [style.label(name, 18) for name in axis.ticks.values()]
+        settings["ticktext"] = [style.label(t, 10 if small else 18) for t in axis.ticks.values()]
     return settings
+
+
+def scatter_matrix(X: Any, y: Any, **options: Any) -> go.Figure:
+    """Every pair of two to six columns. `options` are those of `view_of`."""
+    return matrix_plot(view_of(X, y, **options))
+
+
+def matrix_plot(view: View) -> go.Figure:
+    count = len(view.axes)
+    if not 2 <= count <= MOST_MATRIX_COLUMNS:
+        raise InputError(
+            f"A scatter matrix shows 2 to {MOST_MATRIX_COLUMNS} columns, not {count}. "
+            "Change the columns."
+        )
+    layout = _keys(view)
+    for number, axis in enumerate(view.axes):
+        settings = _axis(axis, small=True) | {"showline": True, "linecolor": style.MUTED}
+        settings["title"]["text"] = style.label(axis.name, 90 // count) + " (log)" * axis.log
+        suffix = number + 1 if number else ""
+        layout |= {f"{at}axis{suffix}": settings | {"zeroline": False} for at in "xy"}
+    traces = [
+        {
+            "type": "splom",
+            "dimensions": [{"values": axis.positions[rows]} for axis in view.axes],
+            "showupperhalf": False,
+            "diagonal": {"visible": False},
+            "hovertext": _hover(view)[rows],
+            "hoverinfo": "text",
+            **trace,
+        }
+        for rows, trace in _groups(view, marker_size(view, count > 3), in_3d=False)
+    ]
+    return style.new_figure(max(460, 140 * count - 60), **layout).add_traces(traces)

@@ -22,6 +22,7 @@ NUMBER_SCALE = "Viridis"
 ACCENT = "#1F84C4"
 HIGHLIGHT = PALETTE[1]
 MUTED = "#8A8F98"
+INK = "#000037"  # all but black; the dashboard swaps this very value for its text colour
 CLEAR = "rgba(0,0,0,0)"
 RING = {"symbol": "circle-open", "size": 20, "color": PALETTE[4], "line": {"width": 2.5}}
 

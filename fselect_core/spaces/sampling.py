@@ -1,6 +1,9 @@
 """Choosing the rows of a large table that a picture shows."""
 
+from typing import Any
+
 import numpy as np
+import pandas as pd
 
 from fselect_core.arrays import Ints
 from fselect_core.targets import Target
@@ -23,3 +26,8 @@ def sample_rows(target: Target, most: int = MOST_ROWS_SHOWN, random_state: int =
     # Each class's first few rows come before all others; then classes advance in proportion.
     urgency = np.where(turn < FEWEST_PER_CLASS, turn - FEWEST_PER_CLASS, turn / counts[codes])
     return np.sort(shuffled[np.argsort(urgency, kind="stable")[:most]])
+
+
+def rows_of(values: Any, rows: Ints) -> Any:
+    """Some rows of a group or time column, if there is one."""
+    return None if values is None else pd.Series(values).iloc[rows]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from pages.parts import jobs, state, text
+from pages.parts import charts, jobs, state, text
 
 NAME = "Feature Selection Lab"
 ICON = Path(__file__).with_name("icon.svg")
@@ -28,6 +28,7 @@ def show(entries: Sequence[Entry], home: str) -> None:
     st.set_page_config(NAME, str(ICON), layout="wide", initial_sidebar_state=SIDEBAR_PIXELS)
     st.logo(str(ICON))
     st.html(NARROW_MARGINS)
+    charts.add_tools()
     pages = {entry.title: st.Page(entry.file, title=entry.title) for entry in entries}
     # A default page has no address of its own, so the root only forwards to the home page.
     root = st.Page(

@@ -80,8 +80,8 @@ def test_from_an_upload_to_a_trace_an_honest_score_and_a_picture(
     expect(panel).to_contain_text("All columns")
     expect(panel).to_contain_text(f"{1 / len(classes):.3f}")
 
-    regions, *points = dashboard.traces("picture")
-    assert regions["type"] == "heatmap"
+    points = dashboard.traces("picture")
+    expect(part(dashboard, "picture").locator(".imagelayer image")).to_have_count(1)
     assert [trace["name"] for trace in points] == classes
     expect(part(dashboard, "picture").locator(".xtitle")).to_have_text(columns[0])
 

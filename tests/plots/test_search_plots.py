@@ -74,12 +74,13 @@ def test_the_score_plot_puts_each_number_beside_its_name():
 
 @pytest.mark.parametrize(
     ("columns", "kinds"),
-    [(1, ["scatter", "scatter"]), (2, ["heatmap", "scatter"]), (3, ["scatter3d"])],
+    [(1, ["scatter", "scatter"]), (2, ["scatter"]), (3, ["scatter3d"])],
 )
 def test_a_numeric_target_gets_a_line_a_surface_or_colours(columns, kinds):
     X, y = load_diabetes(return_X_y=True, as_frame=True)
     figure = scatter(X.iloc[:, :columns], y, fs.make_learner("linear", "regression"))
     assert [trace.type for trace in figure.data] == kinds
+    assert len(figure.layout.images) == (columns == 2)
     np.testing.assert_array_equal(figure.data[-1].marker.color, y)
 
 
@@ -99,4 +100,4 @@ def test_dates_and_gaps_are_drawn_with_their_regions():
     figure = scatter(X, X.index > 30, fs.make_learner("lda"))
     assert figure.layout.xaxis.ticktext[:2] == ("missing", "2020-01-02")
     assert figure.layout.yaxis.ticktext == ("a", "b", "missing")
-    assert list(figure.data[0].z[0, [30, -20]]) == [0, 1]
+    assert [image.name for image in figure.layout.images] == ["prediction"]

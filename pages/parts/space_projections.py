@@ -1,0 +1,73 @@
+"""The Space page's projections: all columns and the current subset, side by side."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from fselect_core.plots.projection import loadings_plot, variance_plot
+from fselect_core.plots.scatter import view_plot
+from fselect_core.spaces import PROJECTIONS, Projection, project
+from pages.parts import charts, jobs, space_columns, state, text
+
+SECONDS_WORTH_WAITING = 1.0
+
+
+def show() -> None:
+    data, subset = state.dataset(), state.subset()
+    method = st.segmented_control(
+        "Projection",
+        list(PROJECTIONS),
+        default="pca",
+        required=True,
+        format_func=lambda name: PROJECTIONS[name].label,
+        key="space-projection",
+        persist_state="session",
+    )
+    st.markdown(
+        f"{PROJECTIONS[method].explanation} **These are new axes, not selected columns:** "
+        "each one mixes all the columns that it is given."
+    )
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader(f"All {text.count(data.X.shape[1], 'column')}", anchor=False)
+        _side("all", method, list(data.X.columns))
+    with right:
+        if subset is None or len(subset.columns) < 2:
+            st.subheader("The current subset", anchor=False)
+            st.info("Choose two or more columns with any method, and they are projected here.")
+            return
+        st.subheader(f"The {len(subset.columns):,} selected", anchor=False)
+        _side("subset", method, subset.columns)
+        if method == "lda":
+            st.caption("If the subset was chosen on these rows, this side still flatters it.")
+
+
+def _side(side: str, method: str, columns: Sequence[str]) -> None:
+    data, preparation = state.dataset(), state.preparation()
+    name = f"projection-{method}-{space_columns.digest(columns)}"
+
+    def work(_: jobs.Job[Projection]) -> Projection:
+        roles = data.unlabelled, data.groups, data.time, preparation
+        return project(data.X[list(columns)], data.y, method, *roles)
+
+    if (job := state.job(name)) is None:
+        job = state.start_job(name, work)
+        job.wait(SECONDS_WORTH_WAITING)
+    if job.running:
+        wait_for(job, f"Working out {PROJECTIONS[method].label}…")
+    elif job.error is not None:
+        text.show_error(job.error)
+    elif made := job.result:
+        charts.show(view_plot(made.view, 420), f"projection-{side}")
+        text.show_notes(made.notes)
+        if made.loadings is not None:
+            charts.show(loadings_plot(made.loadings), f"loadings-{side}")
+        if made.explained is not None:
+            charts.show(variance_plot(made.explained), f"variance-{side}")
+
+
+@st.fragment(run_every=jobs.POLL_SECONDS)
+def wait_for(job: jobs.Job[Projection], message: str) -> None:
+    if not job.running:
+        st.rerun()
+    st.caption(message)
