@@ -52,10 +52,11 @@ class Predictions:
 
     @cached_property
     def class_scores(self) -> Floats:
-        """One plane for every class, rounded so that equal rows rank equal."""
-        if self.form == "log_odds":
-            return np.round(self._all_log_odds(), DECIMALS)
-        return np.round(self.values, 12)
+        """One plane for every class. Our own log odds are rounded, so that equal rows tie."""
+        if self.form != "log_odds":
+            return self.values
+        every = np.concatenate([np.zeros_like(self.values[:, :1]), self.values], axis=1)
+        return every if self.chosen is not None else np.round(every, DECIMALS)
 
     @cached_property
     def probabilities(self) -> Floats:
@@ -63,9 +64,6 @@ class Predictions:
             return self.class_scores
         odds = np.exp(self.class_scores - self.class_scores.max(axis=1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
-
-    def _all_log_odds(self) -> Floats:
-        return np.concatenate([np.zeros_like(self.values[:, :1]), self.values], axis=1)
 
     def among(self, seen: Ints, n_classes: int) -> "Predictions":
         """The same, for models that were trained on only the `seen` classes of `n_classes`."""

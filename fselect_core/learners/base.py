@@ -25,7 +25,7 @@ def constant_prediction(y: Any, class_weight: str | None, n_classes: int, rows: 
     """The best guess without any column: the class shares, or the mean."""
     if not n_classes:
         return Predictions(np.full((1, 1, rows), y.mean()), "value")
-    shares = np.bincount(y, row_weights(y, class_weight), n_classes) / len(y)
+    shares = np.round(np.bincount(y, row_weights(y, class_weight), n_classes) / len(y), 12)
     return Predictions(np.repeat(shares[None, :, None], rows, axis=2), "probability")
 
 

@@ -11,6 +11,7 @@ from fselect_core.arrays import Floats
 from fselect_core.errors import InputError
 from fselect_core.learners.assembly import parts_of
 from fselect_core.learners.base import Model, constant_prediction
+from fselect_core.learners.id3 import ID3
 from fselect_core.metrics import Metric
 from fselect_core.predictions import Predictions
 from fselect_core.problem import Problem
@@ -27,7 +28,13 @@ def fit_and_predict(learner: Any, train: Problem, test: Problem, metric: Metric)
     if not train.table.shape[1]:
         return guess_without_columns(train.target, metric, len(test))
     preparer, model = parts_of(learner)
-    if preparer is None:
+    if (
+        isinstance(learner, Pipeline)
+        and isinstance(learner[-1], ID3)
+        and learner[0] == "passthrough"
+    ):
+        model, seen, unseen = learner[-1], train.table, test.table
+    elif preparer is None:
         seen, unseen = train.raw, test.raw
     else:
         preparer = clone(preparer)
@@ -47,7 +54,7 @@ def refit(model: Any, seen: Any, target: Target, unseen: Any, metric: Metric) ->
         predicted = model.predictions(unseen)
     else:
         with config_context(skip_parameter_validation=True):
-            predicted = _ask(model.fit(seen, _labels_for(model, target)), unseen, target, metric)
+            predicted = ask(model.fit(seen, _labels_for(model, target)), unseen, target, metric)
     return predicted.among(classes, target.n_classes) if target.n_classes else predicted
 
 
@@ -58,7 +65,7 @@ def _labels_for(model: Any, target: Target) -> Any:
     return target.decoded() if names_classes else target.values
 
 
-def _ask(model: Any, unseen: Any, target: Target, metric: Metric) -> Predictions:
+def ask(model: Any, unseen: Any, target: Target, metric: Metric) -> Predictions:
     nodes = _tree_size(model)
     if not target.n_classes:
         return Predictions(np.reshape(model.predict(unseen), (1, 1, -1)), "value", nodes=nodes)

@@ -60,6 +60,7 @@ def _standardised(X: Floats, shares: Floats) -> tuple[Floats, Floats, Floats]:
 
 class LinearModel(Model):
     form: Form = "log_odds"
+    least_ridge = RIDGE
 
     @property
     def scale_free(self) -> bool:
@@ -88,13 +89,13 @@ class LinearModel(Model):
         return np.asarray(at_zero[0] if self.form == "value" else weights_by_class(at_zero))
 
 
-def _least_squares(X: Floats, outputs: Floats, weights: Floats, alpha: float) -> LinearSystem:
+def _least_squares(X: Floats, outputs: Floats, weights: Floats, model: Any) -> LinearSystem:
     shares = weights / weights.sum()
     design, centre, scale = _standardised(X, shares)
     offsets = shares @ outputs
     moments = design.T @ ((outputs - offsets) * shares[:, None])
     design *= np.sqrt(shares)[:, None]
-    ridge = np.maximum(RIDGE, alpha / weights.sum() / scale**2)
+    ridge = np.maximum(model.least_ridge, model.alpha / weights.sum() / scale**2)
     return LinearSystem(centre, scale, design, moments, 0 * moments, offsets, ridge)
 
 
@@ -107,7 +108,7 @@ class LeastSquares(Regressor, LinearModel):
         self.alpha = alpha
 
     def system(self, X: Floats, y: Any) -> LinearSystem:
-        return _least_squares(X, y[:, None], np.ones(len(y)), self.alpha)
+        return _least_squares(X, y[:, None], np.ones(len(y)), self)
 
 
 class LeastSquaresClassifier(OddsClassifier, LinearModel):
@@ -119,7 +120,7 @@ class LeastSquaresClassifier(OddsClassifier, LinearModel):
 
     def system(self, X: Floats, y: Ints) -> LinearSystem:
         against_first = (y[:, None] == np.arange(1, y.max() + 1)) * 1.0 - (y[:, None] == 0)
-        return _least_squares(X, against_first, row_weights(y, self.class_weight), self.alpha)
+        return _least_squares(X, against_first, row_weights(y, self.class_weight), self)
 
 
 class Discriminant(OddsClassifier, LinearModel):
@@ -136,5 +137,5 @@ class Discriminant(OddsClassifier, LinearModel):
         design /= np.sqrt(len(y))
         priors = np.log(np.bincount(y, row_weights(y, self.class_weight)))
         gaps, midpoints = (means[1:] - means[0]).T, (means[1:] + means[0]).T / 2
-        ridge = np.full(len(scale), RIDGE)
+        ridge = np.full(len(scale), self.least_ridge)
         return LinearSystem(centre, scale, design, gaps, midpoints, priors[1:] - priors[0], ridge)

@@ -7,9 +7,10 @@ from sklearn.linear_model import LogisticRegression
 
 from fselect_core.arrays import Floats
 from fselect_core.learners.base import OddsClassifier, row_weights, weights_by_class
+from fselect_core.learners.newton import Regressions
 from fselect_core.predictions import Predictions
 
-_MOST_WEIGHTS_FOR_CHOLESKY = 100
+_MOST_WEIGHTS = 100  # beyond this, forming the Hessian costs more than it saves
 
 
 class Logistic(OddsClassifier):
@@ -26,14 +27,21 @@ class Logistic(OddsClassifier):
         if X.shape[1] > len(X):  # the weights lie in the span of the rows
             axes, triangle = np.linalg.qr(X.T)
             X = triangle.T
-        small = X.shape[1] * y.max() <= _MOST_WEIGHTS_FOR_CHOLESKY
-        solver = "newton-cholesky" if small else "newton-cg"
-        model = LogisticRegression(C=self.C, solver=solver, tol=self.tol, max_iter=200)
-        model.fit(X, y, sample_weight=row_weights(y, self.class_weight))
-        weights, offsets = model.coef_, model.intercept_
-        if len(weights) > 1:
-            weights, offsets = weights[1:] - weights[0], offsets[1:] - offsets[0]
+        solve = self._by_newton if X.shape[1] * y.max() <= _MOST_WEIGHTS else self._without_hessian
+        weights, offsets = solve(X, y, row_weights(y, self.class_weight))
         self.weights_, self.offsets_ = weights if axes is None else weights @ axes.T, offsets
+
+    def _by_newton(self, X: Floats, y: Any, weights: Floats) -> tuple[Floats, Floats]:
+        model = Regressions.of(np.vstack([np.ones(len(X)), X.T]), y, weights, self.C)
+        solved = model.solved_from(np.zeros((1, X.shape[1] + 1, y.max())))[0]
+        return solved[1:].T, solved[0]
+
+    def _without_hessian(self, X: Floats, y: Any, weights: Floats) -> tuple[Floats, Floats]:
+        model = LogisticRegression(C=self.C, solver="newton-cg", tol=self.tol, max_iter=200)
+        slopes, offsets = model.fit(X, y, sample_weight=weights).coef_, model.intercept_
+        if len(slopes) > 1:
+            return slopes[1:] - slopes[0], offsets[1:] - offsets[0]
+        return slopes, offsets
 
     def predictions(self, X: Floats) -> Predictions:
         odds = self.weights_ @ (X - self.centre_).T + self.offsets_[:, None]

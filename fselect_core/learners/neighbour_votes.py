@@ -9,7 +9,7 @@ distance, and only the lanes and places within that bound are opened.
 import numpy as np
 from numba import njit
 
-from fselect_core.arrays import Floats, Ints
+from fselect_core.arrays import Bools, Floats, Ints
 
 LAYERS = 8
 _ROWS_AT_ONCE = 4
@@ -134,8 +134,12 @@ def tally(
     planes: Ints,
     votes: Floats,
     totals: Floats,
-) -> None:
-    """Add the `votes` of each test row's neighbours to `totals[block, plane, row]`."""
+) -> Bools:
+    """Add the `votes` of each test row's neighbours to `totals[block, plane, row]`.
+
+    Returns, for each block, whether rows that vote differently ever shared a last place.
+    """
+    tied = np.zeros(len(blocks), np.bool_)
     n_places, n_train, width = train.shape[2], len(votes), blocks.shape[1]
     empty, scratch = _ROWS_AT_ONCE, _ROWS_AT_ONCE + 1
     sums, farthest = np.zeros((scratch + 1, LAYERS, n_places)), np.zeros(_ROWS_AT_ONCE)
@@ -188,3 +192,9 @@ def tally(
                     part = part if near[index] <= kth + margin else 0.0
                     voter = _index(min(rows[index], n_train - 1))
                     totals[model, _index(planes[voter]), row] += part * votes[voter]
+                other = -1
+                for index in range(found if within > k and not tied[model] else 0):
+                    if abs(near[index] - kth) <= margin:
+                        one, other = rows[index], rows[index] if other < 0 else other
+                        tied[model] |= planes[one] != planes[other] or votes[one] != votes[other]
+    return tied

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fselect_core.arrays import Floats, Ints
+from fselect_core.arrays import Bools, Floats, Ints
 from fselect_core.learners.base import Classifier, Model, Regressor, row_weights
 from fselect_core.predictions import Form, Predictions
 
@@ -30,20 +30,21 @@ class Neighbours(Model):
             self.planes_, self.votes_ = y.astype(np.intp), row_weights(y, self.class_weight)
 
     def predictions(self, X: Floats) -> Predictions:
-        return self.vote(X, np.arange(X.shape[1]), _NO_COLUMNS, adding=True)
+        return self.vote(X, np.arange(X.shape[1]), _NO_COLUMNS, adding=True)[0]
 
-    def vote(self, X: Floats, base: Ints, blocks: Ints, adding: bool) -> Predictions:
-        """One model for each block of columns, added to or dropped from the `base` columns."""
+    def vote(self, X: Floats, base: Ints, blocks: Ints, adding: bool) -> tuple[Predictions, Bools]:
+        """A model for each block, added to or dropped from `base`; and whether a tie mattered."""
         from fselect_core.learners.neighbour_votes import tally
 
         totals = np.zeros((len(blocks), self.planes_.max() + 1, len(X)))
         # Fresh, writable arrays of one layout, or numba would compile once for each.
         X, train = (np.require(x, requirements=["C", "W"]) for x in (X, self.train_))
         base, blocks, planes = (np.array(x, order="C") for x in (base, blocks, self.planes_))
-        tally(train, X, base, blocks, adding, self.k_, planes, np.array(self.votes_), totals)
+        tied = tally(train, X, base, blocks, adding, self.k_, planes, np.array(self.votes_), totals)
         if self.form == "probability":
             totals /= totals.sum(axis=1, keepdims=True)
-        return Predictions(totals, self.form)
+            np.round(totals, 12, out=totals)  # the order of summing must not break ties
+        return Predictions(totals, self.form), tied
 
 
 class NeighboursClassifier(Classifier, Neighbours):

@@ -5,20 +5,26 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, StandardScaler
 
-from fselect_core.arrays import Ints
+from fselect_core.arrays import Floats, Ints
 from fselect_core.learners import parts_of
 from fselect_core.learners.fitting import fit_and_predict, guess_without_columns, refit
-from fselect_core.learners.neighbours import Neighbours
 from fselect_core.metrics import Metric
-from fselect_core.objectives.base import STAY, Objective, Subset, moved
-from fselect_core.objectives.fast import Evaluator, has_evaluator, make_evaluator
+from fselect_core.objectives.base import Objective, Subset, moved
+from fselect_core.objectives.fast import has_evaluator, make_evaluator
+from fselect_core.objectives.fast.stock import has_twin, make_twin
 from fselect_core.predictions import Predictions, join_models
 from fselect_core.preparation import Preparer
 from fselect_core.problem import Problem
 from fselect_core.splits import Fold
+from fselect_core.table import Table
 
 FoldPredictor = Callable[[Subset, Ints], Predictions]
+
+REFIT_SECONDS = 3e-6
+_COLUMN_SCALERS = (StandardScaler, MinMaxScaler, MaxAbsScaler, RobustScaler)
 
 
 def prepares_columns_apart(learner: Any) -> bool:
@@ -28,16 +34,28 @@ def prepares_columns_apart(learner: Any) -> bool:
     )
 
 
-def is_fast(learner: Any) -> bool:
-    return prepares_columns_apart(learner) and has_evaluator(parts_of(learner)[1])
+def shared_parts(learner: Any, problem: Problem) -> tuple[Any, Any] | None:
+    """Steps that treat each column alone, so that a fold needs them once, and the model after.
+
+    The steps are a `Preparer`, or a list of scikit-learn's scalers for a table of plain numbers.
+    """
+    if prepares_columns_apart(learner):
+        return parts_of(learner)
+    *scalers, model = list(learner) if isinstance(learner, Pipeline) else [learner]
+    plain = type(model).__module__.startswith("sklearn.") and not any(
+        hasattr(setting, "fit") or callable(setting) for setting in model.get_params().values()
+    )  # any other model may expect its columns by name
+    numbers = not problem.table.kinds.any() and not np.isnan(problem.table.values).any()
+    if plain and numbers and all(type(step) in _COLUMN_SCALERS for step in scalers):
+        return scalers, model
+    return None
 
 
-def seconds_per_cell(learner: Any) -> float:
+def seconds_per_row(parts: tuple[Any, Any] | None) -> float:
     """The rough cost of one model for each training row. It paces work, and changes no result."""
-    if not is_fast(learner):
-        return 3e-6
-    model = parts_of(learner)[1]
-    return 1e-7 if isinstance(model, Neighbours) or hasattr(model, "C") else 3e-9
+    if parts is None or not (has_evaluator(parts[1]) or has_twin(parts[1])):
+        return REFIT_SECONDS
+    return 1e-7 if hasattr(parts[1], "n_neighbors") or hasattr(parts[1], "C") else 3e-9
 
 
 class WholeRefit:
@@ -62,32 +80,39 @@ class PreparedFold:
     """Prepares all columns once, on the training rows; a subset is then a slice."""
 
     def __init__(
-        self, owner: Objective, problem: Problem, fold: Fold, learner: Any, metric: Metric
+        self, owner: Objective, problem: Problem, fold: Fold, parts: Any, metric: Metric
     ) -> None:
-        self.owner, self.metric = owner, metric
-        preparer, model = learner
-        preparer, self.model = Preparer(preparer.preparation, preparer.standardise), clone(model)
-        if getattr(model, "scale_free", False):
-            preparer.standardise = False  # it would only repeat the model's own first step
+        self.owner, self.metric, self.model = owner, metric, clone(parts[1])
         self.target, self.n_test = problem.target.take(fold.train), len(fold.test)
-        train = preparer.learn(problem.table.take(fold.train), self.target)
-        test = preparer.apply(problem.table.take(fold.test))
+        train, test, owners = self._prepared(parts[0], *(problem.table.take(x) for x in fold))
 
-        units = owner.unit_of_column[preparer.owners_]
+        self.unit_of = units = owner.unit_of_column[owners]
         self.by_unit = np.argsort(units, kind="stable")
         self.widths = np.bincount(units, minlength=len(owner.units) + 1)  # the last is STAY's
         self.starts = np.cumsum(self.widths) - self.widths
-        self.unit_of = units
 
         y, self.classes = self.target.values, np.empty(0, dtype=np.intp)
         if self.target.n_classes:
             self.classes, y = np.unique(y, return_inverse=True)
-        self.evaluator: Evaluator = self._refit
-        if has_evaluator(model) and len(self.classes) != 1:
+        self.fast = self.twin = None
+        if has_evaluator(self.model) and len(self.classes) != 1:
             self.fast = make_evaluator(self.model, train, y, test)
-            self.evaluator = self._evaluate
-        else:
-            self.train, self.test = np.asfortranarray(train), test
+            return
+        if has_twin(self.model) and len(self.classes) != 1:
+            self.twin = make_twin(self.model, train, y, test)
+        self.train, self.test = np.asfortranarray(train), test
+
+    def _prepared(self, steps: Any, train: Table, test: Table) -> tuple[Floats, Floats, Ints]:
+        if isinstance(steps, Preparer):
+            # Standardising would only repeat a scale-free model's own first step.
+            standardise = steps.standardise and not getattr(self.model, "scale_free", False)
+            preparer = Preparer(steps.preparation, standardise)
+            return preparer.learn(train, self.target), preparer.apply(test), preparer.owners_
+        seen, unseen = train.values, test.values
+        for scaler in steps:
+            scaler = clone(scaler).set_output(transform="default")
+            seen, unseen = scaler.fit_transform(seen), scaler.transform(unseen)
+        return seen, unseen, np.arange(seen.shape[1])
 
     def __call__(self, base: Subset, moves: Ints) -> Predictions:
         self.owner.on_pause()
@@ -99,18 +124,24 @@ class PreparedFold:
         if (kinds == kinds[0]).all():
             return self._predict(columns, moves, kinds[0])
         parts = [self._predict(columns, moves[kinds == kind], kind) for kind in np.unique(kinds)]
-        return join_models(parts).of_models(np.argsort(np.argsort(kinds, kind="stable")))
+        return _in_order(parts, kinds)
 
     def _predict(self, columns: Ints, moves: Ints, kind: int) -> Predictions:
         if len(columns) + kind == 0:
             return guess_without_columns(self.target, self.metric, self.n_test)
         blocks = self.by_unit[self.starts[moves, None] + np.arange(abs(kind))]
-        return self.evaluator(columns, blocks, moves[0] == STAY or bool(kind > 0))
+        adding, classes = bool(kind >= 0), (self.classes, self.target.n_classes)
+        if self.fast:
+            return self.fast(columns, blocks, adding).among(*classes)
+        if not self.twin:
+            return self._refit(columns, blocks)
+        predicted, doubtful = self.twin(columns, blocks, adding)
+        if not doubtful.any():
+            return predicted.among(*classes)
+        sure = predicted.of_models(np.flatnonzero(~doubtful)).among(*classes)
+        return _in_order([sure, self._refit(columns, blocks[doubtful])], doubtful)
 
-    def _evaluate(self, base: Ints, blocks: Ints, adding: bool) -> Predictions:
-        return self.fast(base, blocks, adding).among(self.classes, self.target.n_classes)
-
-    def _refit(self, base: Ints, blocks: Ints, adding: bool) -> Predictions:
+    def _refit(self, base: Ints, blocks: Ints) -> Predictions:
         parts = []
         for block in blocks:
             self.owner.on_pause()
@@ -119,3 +150,8 @@ class PreparedFold:
             model = clone(self.model) if getattr(self.model, "warm_start", False) else self.model
             parts.append(refit(model, seen, self.target, unseen, self.metric))
         return join_models(parts)
+
+
+def _in_order(parts: list[Predictions], kinds: Any) -> Predictions:
+    """Back in the order of the moves, from one part for each kind, by rising kind."""
+    return join_models(parts).of_models(np.argsort(np.argsort(kinds, kind="stable")))

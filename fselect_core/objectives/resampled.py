@@ -9,11 +9,12 @@ from fselect_core.arrays import Ints
 from fselect_core.metrics import FoldScoring, Metric
 from fselect_core.objectives.base import Objective, Scores, Subset
 from fselect_core.objectives.folds import (
+    REFIT_SECONDS,
     FoldPredictor,
     PreparedFold,
     WholeRefit,
-    prepares_columns_apart,
-    seconds_per_cell,
+    seconds_per_row,
+    shared_parts,
 )
 from fselect_core.parallel import map_in_threads
 from fselect_core.predictions import Predictions
@@ -39,7 +40,9 @@ class Resampled(Objective):
         self.problem, self.learner, self.n_jobs = problem, learner, n_jobs
         self.scoring = FoldScoring(metric, problem.target, splits)
         self._kept: dict[int, FoldPredictor] = {}
-        self._seconds_per_model = seconds_per_cell(learner) * len(problem)
+        self._parts = shared_parts(learner, problem)
+        self.refits = seconds_per_row(self._parts) == REFIT_SECONDS
+        self._seconds_per_model = seconds_per_row(self._parts) * len(problem)
         if metric.share or metric.name == "r2":
             self.ceiling = 1.0
         self.resolution *= metric.unit(problem.target)
@@ -64,9 +67,11 @@ class Resampled(Objective):
     def _fold(self, index: int) -> FoldPredictor:
         if index in self._kept:
             return self._kept[index]
-        build = PreparedFold if prepares_columns_apart(self.learner) else WholeRefit
+        build = PreparedFold if self._parts else WholeRefit
         fold = self.scoring.folds[index]
-        predictor = build(self, self.problem, fold, self.learner, self.scoring.metric)
+        predictor = build(
+            self, self.problem, fold, self._parts or self.learner, self.scoring.metric
+        )
         if index < 5 or index * self.problem.table.values.size < _MOST_CELLS_KEPT:
             self._kept[index] = predictor
         return predictor

@@ -117,6 +117,7 @@ class Preparer(TransformerMixin, BaseEstimator):
         if choices.log:
             measured = self.schema_.kinds[numbers.owners] == NUMBER
             values = self._step("log", lambda: steps.FlooredLog(values, measured))(values)
+        values = self._step("tame", lambda: steps.Tame(values))(values)
         flagged = self._step("flags", lambda: _flagged(numbers, choices))
         flags = _Block.of(np.isnan(values[:, flagged]) * 1.0, numbers.owners[flagged], " missing")
         fill = self._step("fill", lambda: steps.Fill(values, choices.impute))

@@ -34,6 +34,24 @@ def date_parts(days: Floats) -> Floats:
     return np.column_stack([getattr(dates, part) for part in DATE_PARTS]).astype(float)
 
 
+class Tame:
+    """Keeps squares finite: absurd magnitudes are rescaled, and absurd new values clipped."""
+
+    def __init__(self, values: Floats) -> None:
+        reach = np.fmax(np.fmax.reduce(values), -np.fmin.reduce(values))
+        exponents = np.frexp(np.nan_to_num(reach))[1]
+        self.shifts = np.where(np.abs(exponents) > 80, -exponents, 0)
+        self.bounds = np.ldexp(1e12, exponents + self.shifts)
+
+    def __call__(self, values: Floats) -> Floats:
+        if self.shifts.any():
+            with np.errstate(over="ignore"):
+                values = np.ldexp(values, self.shifts)
+        if (np.abs(values) > self.bounds).any():
+            values = np.clip(values, -self.bounds, self.bounds)
+        return values
+
+
 class FlooredLog:
     """The floor is half the smallest positive training value, so that zeros stay finite."""
 
@@ -162,7 +180,11 @@ class Scale:
             self.rotation = axes[varies], np.sqrt(len(values)) / spreads[varies]
 
     def __call__(self, values: Floats) -> Floats:
-        scaled = np.asarray(self.scaler.transform(values))
+        if isinstance(self.scaler, StandardScaler):  # its own checks cost more than the sums
+            scaled = values - self.scaler.mean_
+            scaled /= self.scaler.scale_ if self.scaler.with_std else 1
+        else:
+            scaled = np.asarray(self.scaler.transform(values))
         if self.rotation is None:
             return scaled
         axes, stretch = self.rotation

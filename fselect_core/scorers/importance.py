@@ -8,7 +8,7 @@ from sklearn.base import clone
 from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.learners import learner_for, make_learner, parts_of
-from fselect_core.learners.fitting import _ask, guess_without_columns
+from fselect_core.learners.fitting import ask, guess_without_columns
 from fselect_core.metrics import FoldScoring, Metric, find_metric
 from fselect_core.parallel import map_in_threads
 from fselect_core.predictions import Predictions, join_models
@@ -133,7 +133,7 @@ class _HeldOut:
         return join_models(parts).of_models(np.where(each, np.cumsum(each), 0))
 
     def _predict(self, copies: Floats) -> Predictions:
-        found = _ask(self.model, copies.reshape(-1, copies.shape[2]), self.target, self.metric)
+        found = ask(self.model, copies.reshape(-1, copies.shape[2]), self.target, self.metric)
         if self.target.n_classes:
             found = found.among(self.model.classes_, self.target.n_classes)
         values = found.values[0].reshape(-1, *copies.shape[:2]).swapaxes(0, 1)

@@ -68,7 +68,8 @@ class Selector(SelectorMixin, BaseEstimator):
     def learner_for(self, problem: Problem, metric: Metric | None = None) -> Any:
         """The unfitted estimator that goes with this selection, for raw columns."""
         metric = metric or self.metric_for(problem)
-        return learner_for(self.learner or "knn", problem, metric, self.preparation, self.seed)
+        learner = "knn" if self.learner is None else self.learner
+        return learner_for(learner, problem, metric, self.preparation, self.seed)
 
     def baseline_learner(self, problem: Problem, metric: Metric) -> Any:
         """The estimator that is given all columns, for comparison."""

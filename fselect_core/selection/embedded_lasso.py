@@ -21,7 +21,7 @@ from fselect_core.progress import ProgressCallback, Tally, report, share_of
 from fselect_core.selection.base import Selector
 from fselect_core.selection.elimination import fixed_size, most_columns, validated_size
 from fselect_core.selection.embedded_path import SparseFit
-from fselect_core.selection.sizes import SizeCurve, _standard_errors
+from fselect_core.selection.sizes import SizeCurve, standard_errors
 from fselect_core.splits import make_splits
 from fselect_core.table import shuffled_by_name
 
@@ -207,7 +207,7 @@ class LassoSelector(Selector):
 
         predicted = tuple(map_in_threads(run, range(len(scoring.folds)), self.n_jobs))
         scores, fold_scores = scoring(predicted)
-        errors = _standard_errors(scoring, predicted, fold_scores)
+        errors = standard_errors(scoring, predicted, fold_scores)
         curve = SizeCurve(places, scores, fold_scores, errors, [])
         self.curve_ = curve.frame().set_axis(pd.Index(penalties[places], name="penalty"))
         self.curve_["size"] = sizes[places]

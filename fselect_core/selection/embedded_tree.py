@@ -18,7 +18,7 @@ from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, Tally, report
 from fselect_core.selection.base import Selector, column_count, whole_number
-from fselect_core.selection.sizes import SizeCurve, _standard_errors
+from fselect_core.selection.sizes import SizeCurve, standard_errors
 from fselect_core.splits import make_splits
 from fselect_core.table import shuffled_by_name
 
@@ -119,7 +119,7 @@ class TreeSelector(Selector):
 
         predicted = tuple(map_in_threads(run, range(len(scoring.folds)), self.n_jobs))
         scores, fold_scores = scoring(predicted)
-        errors = _standard_errors(scoring, predicted, fold_scores)
+        errors = standard_errors(scoring, predicted, fold_scores)
         curve = SizeCurve(_DEPTHS, scores, fold_scores, errors, [])
         self.curve_ = curve.frame().rename_axis("depth")
         self.notes_ += splits.notes

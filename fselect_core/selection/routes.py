@@ -1,7 +1,7 @@
 """Three complementary ways to order the columns, each with the learner that suits it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,14 @@ from fselect_core.errors import InputError
 from fselect_core.learners import make_learner
 from fselect_core.methods import BOTH_TASKS, Catalogue, Method, Task
 from fselect_core.metrics import Metric
+from fselect_core.objectives import Resampled
 from fselect_core.preparation import Preparation
 from fselect_core.progress import ProgressCallback, report
 from fselect_core.sampling import sample_rows
-from fselect_core.selection.search import SearchSelector
+from fselect_core.searches import SEARCHES, Judge, Space
 from fselect_core.selection.workbench import Workbench
+from fselect_core.splits import make_splits
+from fselect_core.table import Table
 
 _FORWARD_STEPS = 300
 _FORWARD_RIDGE = 0.02
@@ -90,24 +93,21 @@ def by_neighbours(bench: Workbench, tree_order: Ints) -> Ints:
     if len(head) < 2 or len(rows) < 20:
         return tree_order
     columns = np.append(bench.kept, head)
-    problem = bench.problem.take(rows).select(columns)
-    wrapper = SearchSelector(
-        "knn",
-        "backward",
-        len(bench.kept) + 1,
-        scoring=bench.metric,
-        preparation=bench.preparation,
-        keep=problem.table.names[: len(bench.kept)],
-        random_state=bench.seed,
-        n_jobs=1,
-    )
+    prepared = bench.prepared(columns)
+    table = Table.of(bench.values[np.ix_(rows, prepared)])
+    problem = replace(bench.problem.take(rows), table=table)
     try:
-        steps = wrapper.fit_problem(problem).record_.rows
+        splits = make_splits(problem, 4, bench.seed)
     except InputError:  # too few groups or times are left to hold any out
         return tree_order
-    names = [*steps[-1]["subset"], *(row["dropped"][0] for row in steps[:0:-1])]
-    places = problem.table.positions(names, "The wrapper")
-    return np.append(columns[places[places >= len(bench.kept)]], tree_order[len(head) :])
+    units = [np.flatnonzero(bench.owners[prepared] == column) for column in columns]
+    learner = make_learner("knn", problem.task, bench.metric, Preparation(scale="none"))
+    widths = np.ones(len(units), dtype=np.intp)
+    judge = Judge(Resampled(problem, units, learner, bench.metric, splits), widths)
+    space = Space(widths, frozenset(range(len(bench.kept))), len(units), len(bench.kept) + 1)
+    steps = SEARCHES["backward"].walk(space.everything, space, judge)
+    lasted = np.bincount([unit for step in steps for unit in step.subset])[len(bench.kept) :]
+    return np.append(head[np.argsort(-lasted)], tree_order[len(head) :])
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from fselect_core.errors import Cancelled, InputError
 from fselect_core.methods import BOTH_TASKS
 from fselect_core.objectives import OBJECTIVES, Objective, Resampled
 from fselect_core.objectives.custom import CustomObjective
-from fselect_core.objectives.folds import is_fast
 from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, report
@@ -168,7 +167,7 @@ class SearchSelector(Selector):
         """The user's budget. Without one, refuse an exhaustive search that cannot finish."""
         if self.budget is not None:
             return whole_number("budget", self.budget)
-        refits = isinstance(objective, Resampled) and not is_fast(objective.learner)
+        refits = isinstance(objective, Resampled) and objective.refits
         limit = MOST_REFITTED_SUBSETS if refits else MOST_SUBSETS
         if search.name != "exhaustive" or (needed := space.count()) <= limit:
             return None

@@ -92,7 +92,7 @@ def size_curve(
 
     orders, predicted = zip(*map_in_threads(run, range(len(scoring.folds)), n_jobs), strict=True)
     scores, fold_scores = scoring(predicted)
-    errors = _standard_errors(scoring, predicted, fold_scores)
+    errors = standard_errors(scoring, predicted, fold_scores)
     return SizeCurve(grid, scores, fold_scores, errors, list(orders), splits.notes)
 
 
@@ -127,7 +127,7 @@ def predict_by_size(
     return join_models(parts)
 
 
-def _standard_errors(
+def standard_errors(
     scoring: FoldScoring, predicted: tuple[Predictions, ...], fold_scores: Floats
 ) -> Floats:
     """Over the folds or, where there is one pooled score, over resamples of its rows."""

@@ -40,8 +40,7 @@ class Workbench:
         self.columns = screened(whole, kept, seed)
         self.problem, self.kept = whole.select(self.columns), np.searchsorted(self.columns, kept)
         self.metric, self.seed, self.target = metric, seed, whole.target
-        self.preparation = preparation = _apart(preparation or Preparation())
-        self.preparer = Preparer(preparation)
+        self.preparer = Preparer(_apart(preparation or Preparation()))
         self.values = np.asfortranarray(self.preparer.learn(self.problem.table, self.target))
         self.owners = self.preparer.owners_
         self.y = self.target.values

@@ -57,6 +57,17 @@ class LinearEvaluator:
         shifts = (self.system.offsets - at_anchors)[:, :, None]
         return Predictions(scores[:, :, :-n_planes] + shifts, self.form)
 
+    def least_novelty(self, base: Ints, blocks: Ints, adding: bool) -> Floats:
+        """For each model, a bound on the least variance that a column adds to those before it."""
+        shared = np.linalg.cholesky(self._own_products(base))
+        least = np.full(len(blocks), np.min(shared.diagonal() ** 2, initial=1))
+        if not adding or not blocks.size:
+            return least
+        overlap = self._products(blocks, base) @ np.linalg.inv(shared).T
+        unexplained = self._own_products(blocks) - overlap @ overlap.transpose(0, 2, 1)
+        smallest = unexplained[:, 0] if blocks.shape[1] == 1 else np.linalg.eigvalsh(unexplained)
+        return np.minimum(least, smallest[:, 0])
+
     def _add(self, base: Ints, blocks: Ints, root: Floats) -> Floats:
         moments, queries = root @ self.system.moments[base], root @ self.queries[base]
         shared = moments.T @ queries

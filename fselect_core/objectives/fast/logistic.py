@@ -1,5 +1,6 @@
 """Logistic regression: every neighbour starts from the base subset's solution and curvature."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from fselect_core.arrays import Floats, Ints
 from fselect_core.learners.base import row_weights
 from fselect_core.learners.logistic import Logistic
+from fselect_core.learners.newton import Regressions, log_odds, minimise
 from fselect_core.objectives.fast.linear import positions_in, solve_each
-from fselect_core.objectives.fast.newton import Regressions, log_odds, minimise
 from fselect_core.predictions import Predictions
 
 _CELLS_AT_ONCE = 250_000  # keeps the working arrays in the processor's cache
@@ -22,32 +23,27 @@ class LogisticEvaluator:
         self.train, self.test = (
             np.vstack([np.ones(len(rows)), (rows - centre).T]) for rows in (train, test)
         )
-        n_planes = int(y.max())
-        self.indicators = (y == np.arange(1, n_planes + 1)[:, None]) * 1.0
-        self.weights = row_weights(y, model.class_weight)
-        # Penalising every class's weights, written in differences from the first class.
-        coupling = 1 / (n_planes + 1) if n_planes > 1 else 0
-        self.penalty = (np.eye(n_planes) - coupling) / model.C
+        self.whole = Regressions.of(self.train, y, row_weights(y, model.class_weight), model.C)
+        self.n_planes = int(y.max())
         self.base: Ints = np.empty(0, dtype=np.intp)
-        self.solution: Floats = np.empty((0, n_planes))
+        self.solution: Floats = np.empty((0, self.n_planes))
         self.neighbours: list[tuple[Ints, Floats]] = []
 
     def _models(self, shared: Ints, own: Ints) -> Regressions:
         free = np.ones((len(own), len(shared) + own.shape[1]), dtype=bool)
-        columns = self.train[shared], self.train[own]
-        return Regressions(*columns, free, self.indicators, self.weights, self.penalty)
+        return replace(self.whole, shared=self.train[shared], own=self.train[own], free=free)
 
     def _move_to(self, base: Ints) -> None:
         """Solve the base, starting from the last neighbour that had just its columns, if any."""
-        start = np.zeros((len(self.train), len(self.penalty)))
+        start = np.zeros((len(self.train), self.n_planes))
         start[self.base] = self.solution
         changed = np.setxor1d(base, self.base)
         for blocks, solved in self.neighbours:
             if blocks.shape[1] == len(changed):
                 for model in np.flatnonzero((np.sort(blocks) == changed).all(axis=1)):
                     start[np.append(self.base, blocks[model])[: solved.shape[1]]] = solved[model]
-        alone, first = self._models(base, np.empty((1, 0), dtype=np.intp)), start[None, base]
-        solved = minimise(alone, first, alone.inverse_curvature(first))
+        alone = self._models(base, np.empty((1, 0), dtype=np.intp))
+        solved = alone.solved_from(start[None, base])
         self.base, self.solution, self.neighbours = base, solved[0], []
         self.probabilities = alone.probabilities(solved)
         self.inverse = np.linalg.inv(alone.curvature(self.probabilities)[0])
@@ -57,8 +53,8 @@ class LogisticEvaluator:
         if not np.array_equal(base, self.base):
             self._move_to(base)
         if blocks.size:
-            n_parameters = (len(base) + blocks.shape[1]) * len(self.penalty)
-            at_once = max(_CELLS_AT_ONCE // self.indicators.size, _FEWEST_MODELS_AT_ONCE)
+            n_parameters = (len(base) + blocks.shape[1]) * self.n_planes
+            at_once = max(_CELLS_AT_ONCE // self.whole.indicators.size, _FEWEST_MODELS_AT_ONCE)
             at_once = min(at_once, 1 + _MOST_CURVATURE_CELLS // n_parameters**2)
             batches = np.array_split(blocks, -(-len(blocks) // at_once))
             solved = np.concatenate([(self._add if adding else self._drop)(b) for b in batches])
@@ -70,7 +66,7 @@ class LogisticEvaluator:
 
     def _add(self, blocks: Ints) -> Floats:
         models = self._models(self.base, blocks)
-        start = np.zeros((*models.free.shape, len(self.penalty)))
+        start = np.zeros((*models.free.shape, self.n_planes))
         start[:, : len(self.base)] = self.solution
         # The base's inverse Hessian, bordered by each block's rows.
         hessian, split = models.curvature(self.probabilities), len(self.inverse)
@@ -83,7 +79,7 @@ class LogisticEvaluator:
         return minimise(models, start, inverse)
 
     def _drop(self, blocks: Ints) -> Floats:
-        models, n_planes = self._models(self.base, blocks[:, :0]), len(self.penalty)
+        models, n_planes = self._models(self.base, blocks[:, :0]), self.n_planes
         places, each = positions_in(self.base, blocks), np.arange(len(blocks))[:, None]
         models.free[each, places] = False
         fixed = (places[:, :, None] * n_planes + np.arange(n_planes)).reshape(len(blocks), -1)

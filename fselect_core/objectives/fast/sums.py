@@ -33,4 +33,4 @@ class NeighboursEvaluator:
         self.model, self.test = model, np.ascontiguousarray(test)
 
     def __call__(self, base: Ints, blocks: Ints, adding: bool) -> Predictions:
-        return self.model.vote(self.test, base, blocks, adding)
+        return self.model.vote(self.test, base, blocks, adding)[0]

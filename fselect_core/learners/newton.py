@@ -35,6 +35,19 @@ class Regressions:
     weights: Floats
     penalty: Floats
 
+    @classmethod
+    def of(cls, shared: Floats, y: Ints, weights: Floats, C: float) -> "Regressions":
+        """One model on the shared columns, penalised as scikit-learn's is."""
+        n_planes = int(y.max())
+        indicators = (y == np.arange(1, n_planes + 1)[:, None]) * 1.0
+        # Penalising every class's weights, written in differences from the first class.
+        penalty = (np.eye(n_planes) - (1 / (n_planes + 1) if n_planes > 1 else 0)) / C
+        own, free = np.empty((1, 0, len(y))), np.ones((1, len(shared)), dtype=bool)
+        return cls(shared, own, free, indicators, weights, penalty)
+
+    def solved_from(self, start: Floats) -> Floats:
+        return minimise(self, start, self.inverse_curvature(start))
+
     def only(self, models: Bools | Ints) -> "Regressions":
         return replace(self, own=self.own[models], free=self.free[models])
 
