@@ -13,7 +13,7 @@ from tqdm import tqdm
 from fselect_core import export
 from fselect_core.errors import InputError
 from fselect_core.evaluation import Answer, analyze
-from fselect_core.export.settings import OPTIONS, typed_names
+from fselect_core.export.settings import OPTIONS, not_in_use, typed_names
 from fselect_core.export.tables import read_second_file
 from fselect_core.loading import Dataset, Table, load, read_table
 from fselect_core.loading.load import READING_OPTIONS
@@ -37,8 +37,13 @@ def run(given: Options) -> None:
     if "predictions" in given and second is None and not len(data.unlabelled):
         raise InputError("Every row has a target, so none is left to predict. Add --predict FILE.")
     options = {name: given[name] for name in OPTIONS if name in given}
-    for name in options.keys() & {"keep", "exclude", "compare"}:
-        options[name] = typed_names("\n".join(options[name]), data.X.columns) or None
+    for name in (name for name in ("keep", "compare") if name in given):
+        options[name] = (
+            typed_names("\n".join(given[name]), data.X.columns, not_in_use(data)) or None
+        )
+    if "exclude" in given:  # a column that loading left out is already never used
+        barred = typed_names("\n".join(given["exclude"]), data.kinds)
+        options["exclude"] = [name for name in barred if name in data.X.columns]
     options = {**(saved.analysis if saved else {}), **options}
     with _bar(given.get("progress")) as progress:
         answer = analyze(data, **options, n_jobs=given.get("jobs", -1), progress=progress)

@@ -11,6 +11,7 @@ import numpy as np
 from fselect_core.errors import InputError
 from fselect_core.evaluation import Answer, analyze
 from fselect_core.loading import EXAMPLES, Dataset, load
+from fselect_core.loading.assembly import ASKED
 from fselect_core.loading.notes import quoted
 from fselect_core.loading.roles import Roles
 from fselect_core.loading.spelling import tidy
@@ -171,12 +172,23 @@ def example_of(data: Dataset) -> str | None:
     return next(names, None) if data.reading.get("format") == "frame" else None
 
 
-def typed_names(typed: str, columns: Collection[str]) -> list[str]:
-    """Column names divided by commas or lines. Quote a name that holds a comma, unless alone."""
+def typed_names(
+    typed: str, columns: Collection[str], left_out: Mapping[str, str] | None = None
+) -> list[str]:
+    """Column names divided by commas, tabs or lines. Quote one with a comma, unless it is alone."""
     names: list[str] = []
-    for line in typed.splitlines():
+    for line in typed.replace("\t", "\n").splitlines():
         whole = tidy(line) in columns
         cells = [line] if whole else next(csv.reader([line], skipinitialspace=True), [])
         names += filter(None, map(tidy, cells))
+    for name, reason in (left_out or {}).items():
+        if name in names:
+            raise InputError(f"{quoted(name)} is not in use: it is {reason}. Take it off the list.")
     Roles(drop=names).check_names(columns)
     return list(dict.fromkeys(names))
+
+
+def not_in_use(data: Dataset) -> dict[str, str]:
+    """Why each of the file's other columns is not in `data.X`."""
+    reasons = {name: "dropped" if why == ASKED else why for name, why in data.left_out.items()}
+    return reasons | {data.target: "the target"}
