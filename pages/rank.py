@@ -7,7 +7,7 @@ import streamlit as st
 from fselect_core.learners import LEARNERS
 from fselect_core.scorers import SCORERS
 from fselect_core.selection import RankSelector
-from pages.parts import rank_run, rank_settings, rank_views, state
+from pages.parts import features, rank_run, rank_settings, rank_views
 
 RANKING, CHECK = "rank-ranking", "rank-check"
 MOST_UNASKED_CELLS = 600_000
@@ -16,7 +16,7 @@ MOST_UNASKED_ROWS = 5_000
 
 def main() -> None:
     st.title("Rank", anchor=False)
-    data, known = state.dataset(), rank_run.memory()
+    columns, known = features.current(), rank_run.memory()
     selector, others = rank_settings.choices(known.problem)
     question = repr(selector.get_params())
     if known.asked.get(CHECK) != question:
@@ -32,14 +32,14 @@ def main() -> None:
     rank_views.overlap(outcome)
     rank_views.table(outcome)
     with slot:
-        scoring = partial(rank_run.check, outcome.selector, data, known)
+        scoring = partial(rank_run.check, outcome.selector, columns, known)
         button = "Score it on held-out rows"
         if found := rank_run.result_of(CHECK, question, scoring, button, is_quick(selector)):
             rank_views.sizes(outcome, found)
 
 
 def is_quick(selector: RankSelector) -> bool:
-    X = state.dataset().X
+    X = features.dataset().X
     small = X.size <= MOST_UNASKED_CELLS and len(X) <= MOST_UNASKED_ROWS
     return small and LEARNERS[selector.learner].fast and not SCORERS[selector.scorer].slow
 

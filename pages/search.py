@@ -9,7 +9,16 @@ from fselect_core.learners import LEARNERS
 from fselect_core.plots.trace import trace_plot
 from fselect_core.searches import SEARCHES
 from fselect_core.selection import SearchSelector
-from pages.parts import charts, jobs, search_result, search_settings, search_steps, state, text
+from pages.parts import (
+    charts,
+    features,
+    jobs,
+    search_result,
+    search_settings,
+    search_steps,
+    state,
+    text,
+)
 from pages.parts.search_run import OUTER_FOLDS, Memory, Run, measure, search_then_score
 
 JOB = "search"
@@ -20,20 +29,21 @@ SECONDS_WORTH_WAITING = 0.5
 
 def main() -> None:
     st.title("Search", anchor=False)
-    data, memory = state.dataset(), state.result(JOB, Memory)
+    memory = state.result(JOB, Memory)
     *slots, button = st.columns([3, 3, 3, 2], vertical_alignment="bottom")
     plain = search_settings.plain_choices(slots)
     summary = st.container()
     selector = search_settings.further_choices(plain)
-    cost = None
+    columns, cost = features.current(selector.exclude), None
     with summary, text.input_errors_shown():
-        cost = selector.cost(data.X)
+        cost = selector.cost(columns.built.X)
         st.caption(describe(selector, cost))
     asked = button.button("Run search", type="primary", width="stretch", disabled=cost is None)
     if cost is not None and (asked or (state.job(JOB) is None and is_quick(selector, cost))):
         memory.measure_under_way = measure(selector)
         memory.replaces_subset = asked or state.subset() is None
-        state.start_job(JOB, partial(search_then_score, selector, data)).wait(SECONDS_WORTH_WAITING)
+        work = partial(search_then_score, selector, columns)
+        state.start_job(JOB, work).wait(SECONDS_WORTH_WAITING)
     job = state.job(JOB)
     if job is None:
         st.info("Press **Run search** to look for the columns that matter.")

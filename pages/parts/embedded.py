@@ -9,7 +9,6 @@ from sklearn.base import clone
 
 from fselect_core.evaluation import Evaluation, evaluate
 from fselect_core.learners import LEARNERS
-from fselect_core.loading import Dataset
 from fselect_core.plots import style
 from fselect_core.plots.embedded import elimination_plot, inner_score_plot, path_plot
 from fselect_core.plots.score import score_plot
@@ -18,7 +17,8 @@ from fselect_core.progress import share_of
 from fselect_core.selection import EliminationSelector, LassoSelector, Selector, TreeSelector
 from fselect_core.selection.elimination_weights import WEIGHTED_LEARNERS
 from fselect_core.selection.embedded_tree import TREES
-from pages.parts import charts, jobs, menus, state, text
+from pages.parts import charts, features, jobs, menus, state, text
+from pages.parts.features import Features
 
 JOB = "embedded"
 OUTER_FOLDS = 5
@@ -53,13 +53,13 @@ class Memory:
 
 
 def show() -> None:
-    data, memory = state.dataset(), state.result("embedded-memory", Memory)
+    columns, memory = features.current(), state.result("embedded-memory", Memory)
     *slots, button = st.columns([3, 3, 3, 3, 2], vertical_alignment="bottom")
     title, selector = _settings(slots)
     asked = button.button("Select", type="primary", width="stretch")
-    if asked or (state.job(JOB) is None and data.X.size <= MOST_UNASKED_CELLS):
+    if asked or (state.job(JOB) is None and columns.built.X.size <= MOST_UNASKED_CELLS):
         memory.replaces_subset = asked or state.subset() is None
-        work = partial(_select_then_score, title, selector, data)
+        work = partial(_select_then_score, title, selector, columns)
         state.start_job(JOB, work).wait(SECONDS_WORTH_WAITING)
     if (job := state.job(JOB)) is None:
         st.info("Press **Select** to run this method.")
@@ -92,7 +92,7 @@ def _learner(label: str, key: str, allowed: tuple[str, ...]) -> str:
 
 
 def _size() -> Any:
-    counts = [str(n) for n in range(1, min(state.dataset().X.shape[1], 200) + 1)]
+    counts = [str(n) for n in range(1, min(features.dataset().X.shape[1], 200) + 1)]
     size = _choice("Columns to keep", state.data_key("size"), [*SIZES, *counts])
     return SIZES.get(size) or int(size)
 
@@ -124,13 +124,18 @@ def _settings(slots: list[Any]) -> tuple[str, Selector]:
     return title, EliminationSelector(learner, size, step, preparation=preparation)
 
 
-def _select_then_score(title: str, settings: Selector, data: Dataset, job: jobs.Job[Run]) -> Run:
-    rows: dict[str, Any] = {"X": data.X, "y": data.y, "groups": data.groups, "time": data.time}
+def _select_then_score(
+    title: str, settings: Selector, columns: Features, job: jobs.Job[Run]
+) -> Run:
+    data = columns.raw
+    rows: dict[str, Any] = {"y": data.y, "groups": data.groups, "time": data.time}
     share = 1 / (1 + OUTER_FOLDS)
-    selector = clone(settings).fit(**rows, progress=share_of(job.report, "Selecting", 0, share))
+    selecting = share_of(job.report, "Selecting", 0, share)
+    selector = clone(settings).fit(columns.built.X, **rows, progress=selecting)
     run = job.result = Run(title, selector)
     run.evaluation = evaluate(
-        settings,
+        columns.before(settings),
+        data.X,
         **rows,
         cv=OUTER_FOLDS,
         test=None if data.X_test is None else (data.X_test, data.y_test),

@@ -8,13 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from fselect_core.evaluation import Evaluation, evaluate
-from fselect_core.loading import Dataset
 from fselect_core.problem import Problem
 from fselect_core.progress import share_of
 from fselect_core.scorers import SCORERS, Ranking, Run, rank_columns
 from fselect_core.scorers.insight import side_by_side
 from fselect_core.selection import RankSelector
-from pages.parts import jobs, state, text
+from pages.parts import features, jobs, state, text
+from pages.parts.features import Features
 from pages.parts.jobs import Job
 
 T = TypeVar("T")
@@ -48,7 +48,7 @@ class Check(NamedTuple):
 
 
 def memory() -> Memory:
-    data = state.dataset()
+    data = features.dataset()
     return state.result(
         "rank", lambda: Memory(Problem.of(data.X, data.y, data.groups, data.time, data.task))
     )
@@ -78,13 +78,15 @@ def rank_and_cut(
     return Outcome(selector, rankings, kept, table)
 
 
-def check(selector: RankSelector, data: Dataset, known: Memory, job: Job[Check]) -> Check:
+def check(selector: RankSelector, columns: Features, known: Memory, job: Job[Check]) -> Check:
     """The curve of score against size, and the nested score of ranking and cutting together."""
+    data, width = columns.raw, known.problem.table.shape[1]
     if (key := (selector.scorer, selector.learner)) not in known.curves:
         part = share_of(job.report, "Trying each size", 0, 0.3)
-        known.curves[key] = selector.size_curve(known.problem, data.X.shape[1], part).frame()
+        known.curves[key] = selector.size_curve(known.problem, width, part).frame()
     part = share_of(job.report, "Scoring on held-out rows", 0.3, 1)
-    found = evaluate(selector, data.X, data.y, groups=data.groups, time=data.time, progress=part)
+    whole = columns.before(selector)
+    found = evaluate(whole, data.X, data.y, groups=data.groups, time=data.time, progress=part)
     return Check(known.curves[key], found)
 
 

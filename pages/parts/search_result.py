@@ -8,7 +8,7 @@ from fselect_core.plots import style
 from fselect_core.plots.scatter import scatter
 from fselect_core.plots.score import score_plot
 from fselect_core.plots.trace import trace_plot
-from pages.parts import charts, search_steps, state, text
+from pages.parts import charts, features, search_steps, text
 from pages.parts.search_run import OUTER_FOLDS, Run, measure, title, uses_learner
 
 REPLAY_SECONDS = 1.0
@@ -72,7 +72,7 @@ def _honest_score(run: Run) -> None:
 
 @st.fragment
 def _picture(run: Run) -> None:
-    selector, data = run.selector, state.dataset()
+    selector, data = run.selector, features.current(run.selector.exclude).built
     count = min(2, len(selector.selected_))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("The best columns" if count > 1 else "The chosen column", anchor=False)

@@ -8,13 +8,13 @@ from sklearn.base import clone
 
 from fselect_core.evaluation import Evaluation, evaluate
 from fselect_core.learners import LEARNERS
-from fselect_core.loading import Dataset
 from fselect_core.metrics import METRICS
 from fselect_core.objectives import OBJECTIVES
 from fselect_core.plots.history import History
 from fselect_core.progress import Progress, share_of
 from fselect_core.searches import SEARCHES
 from fselect_core.selection import SearchSelector
+from pages.parts.features import Features
 from pages.parts.jobs import Job
 
 OUTER_FOLDS = 5
@@ -88,18 +88,20 @@ class Memory:
     replaces_subset: bool = False
 
 
-def search_then_score(settings: SearchSelector, data: Dataset, job: Job[Run]) -> Run:
-    rows: dict[str, Any] = {"X": data.X, "y": data.y, "groups": data.groups, "time": data.time}
+def search_then_score(settings: SearchSelector, columns: Features, job: Job[Run]) -> Run:
+    data = columns.raw
+    rows: dict[str, Any] = {"y": data.y, "groups": data.groups, "time": data.time}
     share = 1 / (1 + OUTER_FOLDS)
 
     def searching(progress: Progress) -> bool:
         return job.report(Progress(progress.stage, progress.fraction * share, progress.partial))
 
-    selector = clone(settings).fit(**rows, progress=searching)
+    selector = clone(settings).fit(columns.built.X, **rows, progress=searching)
     run = job.result = Run(selector, Cursor(History(selector), selector.best_step_))
     if not selector.stopped_:
         run.evaluation = evaluate(
-            settings,
+            columns.before(settings),
+            data.X,
             **rows,
             cv=OUTER_FOLDS,
             test=None if data.X_test is None else (data.X_test, data.y_test),

@@ -11,7 +11,7 @@ from fselect_core.scorers import SCORERS
 from fselect_core.searches import SEARCHES
 from fselect_core.selection import RankSelector, SearchSelector
 from fselect_core.splits import RESAMPLINGS, Resampling
-from pages.parts import menus, state
+from pages.parts import features, menus, state
 
 # These need no compiling, so the first result is there at once.
 FIRST_LEARNERS = ("lda", "linear")
@@ -39,7 +39,7 @@ def plain_choices(slots: list[Any]) -> Settings:
             state.data_key("search-size"),
             "Automatic",
             min_value=1,
-            max_value=state.dataset().X.shape[1],
+            max_value=features.dataset().X.shape[1],
             help="Leave it empty to take the size with the best score.",
         )
     return {"learner": learner, "search": search, "n_features": size or "auto"}

@@ -6,7 +6,7 @@ from fselect_core.plots import style
 from fselect_core.plots.history import History
 from fselect_core.plots.search_tree import search_tree, steps_shown
 from fselect_core.plots.trace import MOST_CANDIDATES_SHOWN, candidates_plot
-from pages.parts import charts, state, text
+from pages.parts import charts, features, state, text
 from pages.parts.search_run import Cursor, Run, measure, title
 
 
@@ -39,7 +39,8 @@ def show(run: Run) -> None:
 
 def adopt(run: Run, step: int) -> None:
     selector = run.selector
-    ranked = state.dataset().X.columns[selector.record_.by_usefulness(step)]
+    names = features.current(selector.exclude).built.X.columns
+    ranked = names[selector.record_.by_usefulness(step)]
     stopped = ", stopped early" if selector.stopped_ else ""
     state.set_subset(ranked, f"{title(selector)}, step {step + 1}{stopped}")
 

@@ -5,7 +5,7 @@ its choices depend on the data, make the key with `data_key`, so that new data r
 """
 
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
@@ -96,6 +96,16 @@ def start_job(name: str, work: Callable[[Job[T]], T]) -> Job[T]:
         earlier.stop()
     started = _workspace().jobs[name] = Job(work)
     return started
+
+
+def forget_results(keep: Collection[str] = ()) -> None:
+    """Drop the subset, and every result and job but those named, as when the columns change."""
+    workspace = _workspace()
+    workspace.subset = None
+    for name in workspace.results.keys() - keep:
+        del workspace.results[name]
+    for name in workspace.jobs.keys() - keep:
+        workspace.jobs.pop(name).stop()
 
 
 def data_key(name: str) -> str:

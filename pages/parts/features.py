@@ -1,0 +1,88 @@
+"""Built features and words, for every page.
+
+A page chooses and draws with `current().built`, whose new columns were learned from all rows. Any
+held-out score must instead come from `current().before(selector)` on `current().raw`, which
+builds them again in each fold.
+"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
+
+import fselect_core as fs
+from fselect_core.loading import Dataset
+from pages.parts import state
+
+_CHOSEN = "feature-inducer"
+
+
+@dataclass(frozen=True)
+class Features:
+    """Holds nothing of the session, so a background job may use it."""
+
+    transformer: Any
+    raw: Dataset
+    built: Dataset
+
+    def before(self, selector: Any) -> Any:
+        """What to pass to `evaluate`, with the rows of `raw`."""
+        if self.transformer is None:
+            return selector
+        return Pipeline([*_steps(self.transformer), ("select", selector)])
+
+
+def inducer() -> Any:
+    """The unfitted `FeatureInducer` that the Build page put to use on this data, or None."""
+    digest, chosen = st.session_state.get(_CHOSEN, (None, None))
+    return chosen if digest == state.dataset().digest else None
+
+
+def use(chosen: Any, keep: Sequence[str] = ()) -> None:
+    """Put an inducer, or None, to use. The subset goes, and all results but those in `keep`."""
+    st.session_state[_CHOSEN] = state.dataset().digest, chosen
+    state.forget_results(keep)
+
+
+def transformer(exclude: Sequence[Hashable] = ()) -> Any:
+    """Unfitted, for `analyze(features=...)`: the inducer, then words; None without either."""
+    data, steps = state.dataset(), []
+    if (chosen := inducer()) is not None:
+        steps.append(("build", clone(chosen).set_params(exclude=list(exclude) or None)))
+    if any(data.kinds.get(name) == "text" for name in data.X.columns):
+        steps.append(("words", fs.WordFeatures()))
+    return Pipeline(steps) if len(steps) > 1 else steps[0][1] if steps else None
+
+
+def current(exclude: Sequence[Hashable] = ()) -> Features:
+    """The features in use. Nothing is built from the columns in `exclude`."""
+    data, unfitted = state.dataset(), transformer(exclude)
+    if unfitted is None:
+        return Features(None, data, data)
+    key = f"features-{list(exclude) if inducer() is not None else []!r}"
+    X, X_test = state.result(key, lambda: _built(unfitted, data))
+    return Features(unfitted, data, replace(data, X=X, X_test=X_test))
+
+
+def dataset() -> Dataset:
+    """The current data with the built columns: for choosing and drawing, never for scoring."""
+    return current().built
+
+
+def _steps(unfitted: Any) -> list[tuple[str, Any]]:
+    return list(getattr(unfitted, "steps", [("features", unfitted)]))
+
+
+def _built(unfitted: Any, data: Dataset) -> tuple[Any, Any]:
+    X, X_test = data.X, data.X_test
+    with st.spinner("Building features"):
+        for _, step in _steps(clone(unfitted)):
+            builds = has_fit_parameter(step, "groups")
+            context = {"groups": data.groups, "time": data.time} if builds else {}
+            X = step.fit_transform(X, data.y, **context)
+            X_test = None if X_test is None else step.transform(X_test)
+    return X, X_test
