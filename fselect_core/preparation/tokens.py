@@ -1,0 +1,65 @@
+"""From a text to its words, and from a table to the columns that hold free text."""
+
+import unicodedata
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import regex
+
+_UNSPACED = r"[[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]&&\w]"
+_WORD_OR_RUN = regex.compile(rf"({_UNSPACED}+)|([\w--{_UNSPACED}--\p{{Pc}}]+)", regex.V1)
+_HAS_UNSPACED = regex.compile(_UNSPACED, regex.V1)
+_CHARACTER = regex.compile(r"\X")
+# Soft hyphens and variation selectors cannot be seen; folding leaves a second dot on Turkish İ.
+_INVISIBLE = regex.compile(r"[\u00ad\u200d\ufe00-\ufe0f]|(?<=i)\u0307")
+_ASCII_WORDS = bytes(ord(c.lower()) if c.isalnum() else 32 for c in map(chr, range(128))).ljust(256)
+
+_SAMPLED_TEXTS = 100
+_FEWEST_WORDS, _SENTENCE, _PARAGRAPH = 2.5, 5, 8
+_MANY_TEXTS = 100
+
+
+def words_of(text: str) -> list[str]:
+    """Runs of letters, digits and combining marks, in order, with case folded away.
+
+    Scripts without spaces, such as Chinese and Thai, give each pair of neighbouring characters.
+    """
+    if text.isascii():
+        return text.encode().translate(_ASCII_WORDS).decode().split()
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    words = []
+    for run, word in _WORD_OR_RUN.findall(_INVISIBLE.sub("", folded)):
+        if word:
+            words.append(word)
+        else:
+            characters = _CHARACTER.findall(run)
+            words += list(map(str.__add__, characters, characters[1:])) or characters
+    return words
+
+
+def text_columns(frame: pd.DataFrame) -> list[Hashable]:
+    """The columns of strings that read as sentences, and not as categories, names or codes."""
+    strings = [dtype == object or isinstance(dtype, pd.StringDtype) for dtype in frame.dtypes]
+    return [frame.columns[at] for at in np.flatnonzero(strings) if _is_prose(frame.iloc[:, at])]
+
+
+def _is_prose(column: "pd.Series[Any]") -> bool:
+    if pd.api.types.infer_dtype(column) != "string":
+        return False
+    filled = column.dropna()
+    distinct = filled.unique()
+    if not len(distinct):
+        return False
+    sample = [text[:1000] for text in distinct[:: len(distinct) // _SAMPLED_TEXTS + 1]]
+    # Spaces alone part the words here, so that dates, paths and codes count as one.
+    pieces = [piece for text in sample for piece in text.split() if piece[0].isalpha()]
+    unspaced = len(_HAS_UNSPACED.findall("".join(sample)))
+    length = (len(pieces) + unspaced / 2) / len(sample)
+    running = sum(not piece[0].isupper() for piece in pieces) > len(pieces) / 3
+    prose = length >= _PARAGRAPH or (length >= _FEWEST_WORDS and running)
+    varied = len(distinct) > len(filled) / 2 or (
+        len(distinct) > _MANY_TEXTS and length >= _SENTENCE
+    )
+    return prose and varied
