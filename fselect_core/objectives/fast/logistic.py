@@ -34,16 +34,17 @@ class LogisticEvaluator:
         return replace(self.whole, shared=self.train[shared], own=self.train[own], free=free)
 
     def _move_to(self, base: Ints) -> None:
-        """Solve the base, starting from the last neighbour that had just its columns, if any."""
+        """Solve the base, unless it was one of the last base's neighbours."""
         start = np.zeros((len(self.train), self.n_planes))
         start[self.base] = self.solution
-        changed = np.setxor1d(base, self.base)
+        changed, known = np.setxor1d(base, self.base), False
         for blocks, solved in self.neighbours:
             if blocks.shape[1] == len(changed):
                 for model in np.flatnonzero((np.sort(blocks) == changed).all(axis=1)):
                     start[np.append(self.base, blocks[model])[: solved.shape[1]]] = solved[model]
+                    known = True
         alone = self._models(base, np.empty((1, 0), dtype=np.intp))
-        solved = alone.solved_from(start[None, base])
+        solved = start[None, base] if known else alone.solved_from(start[None, base])
         self.base, self.solution, self.neighbours = base, solved[0], []
         self.probabilities = alone.probabilities(solved)
         self.inverse = np.linalg.inv(alone.curvature(self.probabilities)[0])
