@@ -24,9 +24,13 @@ class Memory:
     offered: Answer | None = None
     subset: state.Subset | None = None
 
+    def forget_run(self) -> None:
+        self.options = None
+
 
 def main() -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.space(6)  # the toolbar would cover the top of the buttons
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Answer", anchor=False)
         st.page_link("pages/data.py", label="Use another table or target →")
         with st.popover("Adjust"):
@@ -38,7 +42,7 @@ def main() -> None:
     # The typed list is scored without starting again.
     deciding = {name: value for name, value in options.items() if name != "compare"}
     job = state.job(JOB)
-    if job is None or deciding != memory.options or st.session_state.get("answer-again"):
+    if job is None or deciding != memory.options:
         memory.options, memory.subset = deciding, state.subset()
         job = start(options)
     if job.running:
@@ -84,7 +88,7 @@ def show_ended(job: jobs.Job[Answer], memory: Memory) -> None:
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown("Stopped before the full answer.", width="content")
-            st.button("Start again", key="answer-again", type="primary")
+            st.button("Start again", type="primary", on_click=memory.forget_run)
         if (answer := first_look(job)) is not None:
             offer(answer, memory)
             answer_result.show_provisional(answer, "Do not quote it.")

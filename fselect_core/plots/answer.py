@@ -12,7 +12,7 @@ from fselect_core.plots import style
 from fselect_core.plots.columns import MOST_POINTS, against_target
 
 MOST_CLASSES, MOST_COLUMNS = 20, 25
-BLUES = [[0, style.faded(style.ACCENT, 0.05)], [1, style.faded(style.ACCENT, 0.75)]]
+BLUES = [[0, style.faded(style.ACCENT, 0.05)], [1, style.faded(style.ACCENT, 0.9)]]
 
 
 def captions(answer: Answer) -> dict[str, str]:
@@ -59,6 +59,8 @@ def column_plot(answer: Answer, name: Hashable) -> go.Figure:
     y = y.astype("category") if problem.target.n_classes else y
     figure = against_target(column.reset_index(drop=True).rename(name), y)
     figure.update_traces(marker_size=4, selector=lambda trace: trace.type != "bar")
+    for axis in (figure.layout.xaxis, figure.layout.yaxis):
+        axis.title.font.size = 13
     return figure.update_layout(height=240, margin_t=10, font_size=12, legend_title=None)
 
 

@@ -11,14 +11,13 @@ from fselect_core.plots import answer as plots
 from pages.parts import answer_checks, answer_downloads, charts, state, text
 
 PLOTS_ACROSS, MOST_PLOTS = 3, 6
-ORIGIN = "the Answer"
-KNOWN, NOT_KNOWN = "Yes, keep it", "No, leave it out"
+KNOWN, NOT_KNOWN = "Yes, known beforehand", "No, go on without"
 
 
 def adopt(answer: Answer) -> None:
-    if answer.selected:
-        origin = "the provisional Answer" if answer.provisional else ORIGIN
-        state.set_subset(map(str, answer.selected), origin)
+    origin = "the provisional Answer" if answer.provisional else "the Answer"
+    nothing = "" if answer.selected else ", which found nothing that beats chance"
+    state.set_subset(map(str, answer.selected), origin + nothing)
 
 
 def show_provisional(answer: Answer, outlook: str) -> None:
@@ -54,13 +53,15 @@ def show_headline(answer: Answer) -> Answer:
                 st.caption(f"{title} {them}")
                 _say(each, ("columns", "everyday"), "#####")
         known = st.radio(
-            "Will it be known at the moment of predicting? The rest of the page follows this.",
+            f"Will {'it' if them == 'it' else 'they'} be known at the moment of predicting? "
+            f"Until you say no, the rest of the page includes {them}.",
             [KNOWN, NOT_KNOWN],
+            index=None,
             horizontal=True,
             key=state.data_key("answer-known"),
             persist_state="session",
         )
-        answer = answer if known == KNOWN else other
+        answer = other if known == NOT_KNOWN else answer
     shown = answer_checks.with_list(answer)
     with st.container(key="answer", border=other is None, gap="xsmall"):
         if other is None:
@@ -103,7 +104,7 @@ def _columns(answer: Answer) -> None:
             "Role": (columns["flag"] + "; " + columns["role"]).str.removeprefix("; ").to_numpy(),
         }
     )
-    share = st.column_config.ProgressColumn(format="%.0f%%", max_value=100, color="primary")
+    share = st.column_config.ProgressColumn(format="%.0f%%", max_value=100, width=140)
     large = columns["loss"].abs().max() >= 100
     st.dataframe(
         table,
@@ -112,7 +113,12 @@ def _columns(answer: Answer) -> None:
         height=38 + 35 * min(len(table), max(6, min(len(answer.selected) + 2, 10))),
         column_config={
             "Folds that chose it": share,
-            "Lost without it": st.column_config.NumberColumn(format="%.0f" if large else "%.3f"),
+            "Lost without it": st.column_config.NumberColumn(
+                format="%.0f" if large else "%.3f", width=110
+            ),
+            "Column": st.column_config.TextColumn(width=210),
+            "Selected": st.column_config.CheckboxColumn(width=72),
+            "Role": st.column_config.TextColumn(width=410),
         },
     )
     st.caption(plots.captions(answer)["columns"])
@@ -120,6 +126,7 @@ def _columns(answer: Answer) -> None:
     if answer.selected and (current is None or list(current.columns) != answer.selected):
         st.button("Make the answer the current subset", on_click=adopt, args=(answer,))
     first = answer.selected[:MOST_PLOTS]
+    cards = st.container()
     others = st.multiselect(
         "Plot further columns",
         [name for name in columns.index if name not in first],
@@ -129,7 +136,8 @@ def _columns(answer: Answer) -> None:
         filter_mode="contains",
         key=state.data_key("answer-plotted"),
     )
-    _cards(answer, [*others, *first])
+    with cards:
+        _cards(answer, [*first, *others])
 
 
 def _cards(answer: Answer, names: list[Hashable]) -> None:
@@ -147,13 +155,11 @@ def _curve(answer: Answer) -> None:
     chart = st.container()
     st.caption(plots.captions(answer)["curve"])
     final = answer.study.final
-    picked = st.selectbox(
+    picked = st.pills(
         "Pick a size by eye",
         [size for size in answer.curve.index.tolist() if size >= len(answer.recipe.keep)],
-        index=None,
-        placeholder="Number of columns",
+        format_func=str,
         key=state.data_key("answer-size"),
-        width=240,
     )
     with chart:
         charts.show(plots.curve_plot(answer, picked), "curve")

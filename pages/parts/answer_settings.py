@@ -117,9 +117,18 @@ def _apply(saved: "export.Settings") -> list[str]:
 
 
 def show_messages() -> None:
-    """About the settings last opened, for as long as they apply."""
+    """What was adjusted, and how the last settings opened, for as long as they apply."""
     messages: list[tuple[Callable[[str], object], str]]
     digest, opened, messages = st.session_state.get(_MESSAGES, (None, None, []))
     if digest == state.dataset().digest and opened == options():
         for show, message in messages:
             show(text.plain(message))
+    chosen = options()
+    words: dict[str, Callable[[Any], str]] = {
+        "max_features": lambda most: f"at most {text.count(most, 'column')}",
+        "keep": lambda names: f"must keep {text.codes(names, 6)}",
+        "exclude": lambda names: f"never use {text.codes(names, 6)}",
+        "random_state": lambda seed: f"seed {seed}",
+    }
+    if adjusted := [say(chosen[name]) for name, say in words.items() if chosen.get(name)]:
+        st.caption(f"Adjusted: {'; '.join(adjusted)}")

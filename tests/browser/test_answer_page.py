@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-HOSTILE = "![x](http://127.0.0.1:9/x) <b>dose</b>"
+HOSTILE = "![x](/stray.png) <b>dose</b>"
 
 
 def picture(page, name):
@@ -56,7 +56,7 @@ def test_it_starts_by_itself_and_shows_its_evidence(dashboard, page):
     picture(page, "columns")
 
     tab(dashboard, "How many")
-    dashboard.choose("Pick a size by eye", "2")
+    page.get_by_role("tabpanel").locator("button").get_by_text("2", exact=True).click()
     expect(page.locator(".st-key-exploratory")).to_contain_text("Exploratory")
     dashboard.press("Make these the current subset")
     expect(page.locator(".st-key-current-subset")).to_contain_text("2 columns")
@@ -93,8 +93,9 @@ def test_a_flag_the_downloads_and_saved_settings(dashboard, page, browser, tmp_p
     load(dashboard, table, tmp_path / "trial.csv")
     expect(page.locator(".st-key-flag")).to_contain_text("was this known beforehand?")
     expect(page.locator(".st-key-without-flagged")).to_contain_text(HOSTILE)
+    expect(page.locator("img[src*=stray]")).to_have_count(0)
     picture(page, "flag")
-    page.get_by_text("No, leave it out").click()
+    page.get_by_text("No, go on without").click()
     expect(page.locator(".st-key-current-subset")).to_contain_text(HOSTILE)
 
     tab(dashboard, "Take it away")
