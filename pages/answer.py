@@ -92,6 +92,7 @@ def show_ended(job: jobs.Job[Answer], memory: Memory) -> None:
         if (answer := first_look(job)) is not None:
             offer(answer, memory)
             answer_result.show_provisional(answer, "Do not quote it.")
+            answer_result.show_details(answer)
         return
     if memory.finished is not None:
         answer = answer_result.show_headline(memory.finished)

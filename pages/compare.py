@@ -29,7 +29,7 @@ class Envelope:
 
     aside: bool | None = None
     verdict: Verdict | None = None
-    metric: str = ""
+    scored: str = ""
 
 
 @dataclass
@@ -155,18 +155,27 @@ def show_table(comparison: Comparison) -> None:
             comparison.metric.label: table["score"].map(number),
             "95% interval": table["low"].map(number) + " to " + table["high"].map(number),
             "Columns": table["size"],
-            "Stability": table["stability"].round(2),
-            "Seconds": table["seconds"].round(2),
+            "Stability": table["stability"],
+            "Seconds": table["seconds"],
             "Against the best": ["the best", *against[1:]],
         }
     )
-    st.dataframe(shown.rename_axis("Method").reset_index(), hide_index=True, placeholder="")
+    st.dataframe(
+        shown.rename_axis("Method").reset_index(),
+        hide_index=True,
+        placeholder="",
+        column_config=dict.fromkeys(
+            ["Stability", "Seconds"], st.column_config.NumberColumn(format="%.2f")
+        ),
+    )
 
 
 def show_differences(comparison: Comparison) -> None:
     pairs = comparison.differences
     titles = ["Higher", "Lower", "Difference", "p alone", "p, allowing for all pairs"]
-    shown = pairs.set_axis([*titles, "More than noise"], axis=1)
+    words = pairs["beyond_noise"].map({True: "more than noise", False: "could be noise"})
+    words = words.mask(pairs["p"].isna(), "cannot tell")
+    shown = pairs.assign(beyond_noise=words).set_axis([*titles, "Verdict"], axis=1)
     decimals = dict.fromkeys(titles[2:], st.column_config.NumberColumn(format="%.3f"))
     st.dataframe(shown, hide_index=True, placeholder="", column_config=decimals)
     st.caption(
@@ -193,7 +202,7 @@ def show_test(comparison: Comparison, envelope: Envelope) -> None:
     if comparison.seal is None:
         st.info("No test set was put aside, and every row has now taken part in a comparison.")
     elif envelope.verdict is not None:
-        show_verdict(envelope.verdict, envelope.metric)
+        show_verdict(envelope.verdict, envelope.scored)
     elif job is not None and running:
         jobs.watch(job, lambda: None)
     else:
@@ -212,14 +221,16 @@ def show_test(comparison: Comparison, envelope: Envelope) -> None:
 
 
 def open_test(comparison: Comparison, method: str, envelope: Envelope, job: jobs.Job[None]) -> None:
-    envelope.metric = comparison.metric.label
+    learner = comparison.procedures[method].learner
+    judge = f" ({LEARNERS[learner].label})" if learner else ""
+    envelope.scored = f"{comparison.metric.label} of {method}{judge}"
     envelope.verdict = comparison.open_test(method, job.report)
 
 
-def show_verdict(verdict: Verdict, metric: str) -> None:
+def show_verdict(verdict: Verdict, scored: str) -> None:
     low, high = map(style.number, verdict.interval)
     with st.container(key="verdict", border=True):
-        st.metric(f"{metric} of {verdict.method} on the test set", style.number(verdict.score))
+        st.metric(f"{scored} on the test set", style.number(verdict.score))
         st.markdown(
             f"95% interval {low} to {high}, on {text.count(verdict.rows, 'row')}. This is the "
             "score to quote. The test set is now used: it cannot judge another method."

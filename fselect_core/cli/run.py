@@ -65,8 +65,9 @@ def run(given: Options) -> None:
         "reduced": lambda: export.to_csv(export.reduced_table(answer, data, table)),
         "predictions": predictions,
     }
-    for name in (name for name in _OUTPUTS if name in given):
-        _write(given[name], makers[name]())
+    for output, make in makers.items():
+        if output in given:
+            _write(given[output], make())
 
 
 def printable(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from time import perf_counter
 from typing import Any
@@ -69,7 +69,7 @@ class Comparison:
     rows: int
     splits: Splits
     procedures: Mapping[str, Procedure]
-    seal: Seal | None = field(default=None)
+    seal: Seal | None = None
 
     @property
     def metric(self) -> Metric:
@@ -118,6 +118,8 @@ class Comparison:
         table = self.table
         best, behind = table.index[0], list(table.index[table["behind"]])
         text = f"{best} scores highest, with {with_interval(self.evaluations[best])}."
+        if table["low"].iloc[0] <= self.evaluations[best].chance_score:
+            text += " That is not clearly better than chance."
         if len(table) < 2:
             return text
         if self.differences["p"].isna().all():

@@ -29,9 +29,10 @@ def to_script(answer: Answer, data: Dataset) -> str:
 def code(value: Any, indent: int = 0) -> str:
     """Source for plain data, or for one of `fs`'s own dataclasses or estimators."""
     if is_dataclass(value) or isinstance(value, BaseEstimator):
-        own, usual = _arguments(value), _arguments(type(value)())
+        kind: Any = type(value)
+        own, usual = _arguments(value), _arguments(kind())
         changed = (f"{name}={code(item)}" for name, item in own.items() if item != usual[name])
-        return f"fs.{type(value).__name__}({', '.join(changed)})"
+        return f"fs.{kind.__name__}({', '.join(changed)})"
     if isinstance(value, list):
         items, margin = [code(item, indent + 4) for item in value], " " * indent
         if len(line := ", ".join(items)) <= _LONGEST_LINE:

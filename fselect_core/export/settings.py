@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from fselect_core.errors import InputError
 from fselect_core.evaluation import Answer, analyze
@@ -159,7 +160,7 @@ def fingerprint(data: Dataset) -> str:
     digest = hashlib.sha256()
     for part in (data.X, data.y, data.groups, data.time, data.X_test, data.y_test):
         if part is not None:
-            table = Table.of(part.to_frame() if part.ndim == 1 else part)
+            table = Table.of(pd.DataFrame(part))
             levels = [list(map(str, own)) for own in table.levels if own is not None]
             digest.update(ascii((table.names.tolist(), levels)).encode())
             digest.update(np.nan_to_num(table.values, nan=np.inf).astype("<f8").tobytes())

@@ -17,7 +17,7 @@ def to_csv(table: pd.DataFrame, index: bool = False) -> bytes:
         if dtype.kind not in "iufbM":
             cells = safe.iloc[:, at].map(_as_text, na_action="ignore")
             safe.isetitem(at, cells.to_numpy())
-    names = [_as_text(str(name)) for name in safe.columns]
+    names = [str(_as_text(str(name))) for name in safe.columns]
     return safe.to_csv(index=False, header=names, lineterminator="\r\n").encode("utf-8-sig")
 
 

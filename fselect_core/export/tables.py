@@ -79,7 +79,7 @@ def predict_file(answer: Answer, data: Dataset, source: Any) -> Predicted:
     both = stacked({name: _bare(data.X[name]) for name in needed}, table, set(), remarks)
     rows = frame_of({name: column[len(data.X) :] for name, column in both.items()}, len(table))
     notes = [note.removeprefix("Test file: ") for note in remarks]
-    for name in rows.select_dtypes("category"):
+    for name in rows.select_dtypes("category").columns:
         if data.kinds.get(name) != "text":
             known = set(map(str, data.X[name].dropna().unique()))
             if new := sorted(set(map(str, rows[name].dropna().unique())) - known):

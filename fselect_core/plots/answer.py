@@ -12,7 +12,8 @@ from fselect_core.plots import style
 from fselect_core.plots.columns import MOST_POINTS, against_target
 
 MOST_CLASSES, MOST_COLUMNS = 20, 25
-BLUES = [[0, style.faded(style.ACCENT, 0.05)], [1, style.faded(style.ACCENT, 0.9)]]
+# Opaque, because Plotly picks the colour of a cell's text from that of the cell.
+BLUES = [[0, "#EEF5FB"], [0.6, "#8CBFE3"], [1, "#0B62A0"]]
 
 
 def captions(answer: Answer) -> dict[str, str]:
@@ -57,7 +58,7 @@ def column_plot(answer: Answer, name: Hashable) -> go.Figure:
     column = pd.Series(np.asarray(part.raw)[:, 0]) if part.frame is None else part.frame.iloc[:, 0]
     y = pd.Series(problem.target.decoded(), name=answer.target)
     y = y.astype("category") if problem.target.n_classes else y
-    figure = against_target(column.reset_index(drop=True).rename(name), y)
+    figure = against_target(column.reset_index(drop=True).rename(str(name)), y)
     figure.update_traces(marker_size=4, selector=lambda trace: trace.type != "bar")
     for axis in (figure.layout.xaxis, figure.layout.yaxis):
         axis.title.font.size = 13
@@ -132,7 +133,7 @@ def stability_plot(answer: Answer) -> go.Figure:
         x=folds,
         zmin=0,
         zmax=1,
-        colorscale=BLUES,
+        colorscale=[[0, style.faded(style.ACCENT, 0.07)], [1, style.faded(style.ACCENT, 0.8)]],
         showscale=False,
         xgap=3,
         ygap=3,

@@ -83,7 +83,9 @@ def show_details(answer: Answer) -> None:
         "Checks": answer_checks.show,
         "Take it away": answer_downloads.show,
     }
-    tabs = st.tabs(list(views), key="answer-tab", on_change="rerun")
+    if answer.provisional:
+        views = {name: views[name] for name in ("Columns", "Stability", "Mistakes")}
+    tabs = st.tabs(list(views), key=f"answer-tab-{len(views)}", on_change="rerun")
     for tab, view in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab, text.input_errors_shown():

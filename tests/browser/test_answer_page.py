@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from fselect_core.loading import EXAMPLES
+
 HOSTILE = "![x](/stray.png) <b>dose</b>"
 
 
@@ -132,7 +134,7 @@ def test_a_flag_the_downloads_and_saved_settings(dashboard, page, browser, tmp_p
 
 def test_a_wide_table_keeps_its_first_look_on_stop(dashboard, page, tmp_path):
     table, amount = trial(60, 7000)
-    load(dashboard, table.assign(outcome=amount + 3 * table[HOSTILE]), tmp_path / "wide.csv")
+    load(dashboard, table.assign(outcome=amount), tmp_path / "wide.csv")
     expect(page.locator(".st-key-provisional")).to_contain_text("of 7,001 columns")
     picture(page, "provisional")
     dashboard.press("Stop")
@@ -145,3 +147,38 @@ def test_a_wide_table_keeps_its_first_look_on_stop(dashboard, page, tmp_path):
     tab(dashboard, "Mistakes")
     assert dashboard.traces("mistakes")[0]["mode"] == "markers"
     picture(page, "residuals")
+
+
+def test_adjusting_and_a_second_file(dashboard, page, tmp_path):
+    dashboard.open("/data")
+    dashboard.choose("Or try an example", "Customers (made up)")
+    dashboard.go_to("Answer")
+    dashboard.press("Adjust")
+    dashboard.choose("Must keep", "contract")
+    if not page.get_by_label("At most this many columns").is_visible():
+        dashboard.press("Adjust")
+    page.get_by_label("At most this many columns").fill("2")
+    page.keyboard.press("Enter")
+    page.get_by_role("heading", level=1).click()
+    expect(page.locator(".st-key-answer")).to_contain_text("These 2 of 9 columns")
+    expect(page.locator(".st-key-current-subset")).to_contain_text("contract")
+    page.locator(".st-key-column-0").scroll_into_view_if_needed()
+    picture(page, "adjusted")
+
+    tab(dashboard, "Take it away")
+    (wrong := tmp_path / "wrong.csv").write_text("age,region\n30,north\n41,south\n")
+    dashboard.widget("A second file of rows to predict").locator("input").set_input_files(wrong)
+    expect(page.get_by_text("The file to predict lacks")).to_be_visible()
+    EXAMPLES["customers"].frame().head(7).to_csv(new := tmp_path / "new.csv", index=False)
+    dashboard.widget("A second file of rows to predict").locator("input").set_input_files(new)
+    expect(page.locator(".st-key-predictions")).to_contain_text("Predicted 7 rows")
+
+
+def test_noise_gets_no_columns(dashboard, page, tmp_path):
+    table, amount = trial(320)
+    load(dashboard, table.drop(columns=HOSTILE).assign(outcome=amount), tmp_path / "noise.csv")
+    expect(page.locator(".st-key-answer")).to_contain_text("There is no evidence")
+    expect(page.locator(".st-key-current-subset")).to_contain_text("0 columns")
+    picture(page, "nothing")
+    for name in ("How many", "Stability", "Mistakes", "Checks", "Take it away"):
+        tab(dashboard, name)
