@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -87,9 +88,17 @@ class Dashboard:
     def choose(self, label, option):
         """Pick an option of the selectbox or multiselect with this label."""
         box = self.widget(label).get_by_role("combobox")
-        box.click()
-        box.fill(option)
-        self.page.get_by_role("option", name=option, exact=True).click()
+        wanted = self.page.get_by_role("option", name=option, exact=True)
+        for attempts_left in (3, 2, 1, 0):  # the list closes if the page shifts under it
+            box.click()
+            box.fill(option)
+            try:
+                wanted.click(timeout=5000)
+                break
+            except BrowserTimeout:
+                if not attempts_left:
+                    raise
+                box.blur()
         self.page.keyboard.press("Escape")
         self.settle()
 

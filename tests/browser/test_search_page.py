@@ -133,6 +133,7 @@ def test_constraints_reach_the_search_and_a_contradiction_loses_nothing(dashboar
     dashboard.choose("Search", "Exhaustive")
     expect(dashboard.page.get_by_text("8,191 subsets")).to_be_visible()
     dashboard.page.get_by_text("More options").click()
+    dashboard.settle()
     dashboard.choose("Always in", "ash")
     dashboard.choose("Never in", "flavanoids")
     dashboard.choose("Bundle 1", "ash")
