@@ -6,6 +6,7 @@ import pytest
 
 import fselect_core as fs
 from fselect_core import export
+from fselect_core.export.tables import read_second_file
 from fselect_core.loading import read_table
 
 QUICK = fs.Resampling(folds=2)
@@ -109,3 +110,19 @@ def test_bare_arrays_have_a_report_and_json():
     answer = fs.analyze(X, X[:, 0] + X[:, 1] > 0, cv=QUICK)
     assert "x0" in export.to_html(answer)
     assert '"settings": null' in export.to_json(answer)
+
+
+def test_what_the_first_file_settled_is_not_guessed_again():
+    """`NA` is a region, and the header is made of numbers."""
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"400": random.normal(size=60), "410": random.normal(size=60)}).round(2)
+    table["region"] = random.choice(["NA", "EU", "AS"], 60)
+    table["y"] = table["400"] + table["410"] + 5 * (table["region"] == "NA")
+    data = fs.load(table.to_csv(index=False).encode(), "y")
+    answer = fs.analyze(data, cv=QUICK, keep=list(data.X))
+    second = b"400,410,region\n0.1,0.2,NA\nNA,0.3,NA\n0.3,0.1,\n"
+    rows = export.predict_file(answer, data, second).table
+    assert rows["region"].isna().tolist() == [False, False, True]
+    assert rows["400"].isna().tolist() == [False, True, False]
+    assert rows["predicted y"][0] == pytest.approx(5.3, abs=0.5)
+    assert list(read_second_file(b"400,410\n1,2\n3,4\n", data).columns) == ["400", "410"]
