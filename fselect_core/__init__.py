@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from fselect_core.evaluation import relevance_report as relevance_report
     from fselect_core.evaluation.comparison import Comparison as Comparison
     from fselect_core.evaluation.comparison import compare as compare
+    from fselect_core.induction import FeatureInducer as FeatureInducer
     from fselect_core.learners import make_learner as make_learner
     from fselect_core.loading import Dataset as Dataset
     from fselect_core.loading import load as load
@@ -39,6 +40,7 @@ _HOMES = {
     "load": "loading",
     "Preparation": "preparation",
     "make_learner": "learners",
+    "FeatureInducer": "induction",
     "rank": "selection",
     "RankSelector": "selection",
     "SearchSelector": "selection",
