@@ -29,7 +29,7 @@ Options = dict[str, Any]
 
 
 def run(given: Options) -> None:
-    """All that can be refused is refused before the analysis starts."""
+    """Paths, files and names are checked first, so that a slip does not cost a long run."""
     _check_paths(given)
     saved = export.read_settings(given["settings"]) if "settings" in given else None
     table, data = _load(given, saved)

@@ -109,7 +109,7 @@ def _columns(answer: Answer) -> None:
     share = st.column_config.ProgressColumn(format="%.0f%%", max_value=100, width=140)
     large = columns["loss"].abs().max() >= 100
     st.dataframe(
-        table,
+        table.iloc[:, :3] if answer.provisional else table,
         hide_index=True,
         placeholder="",
         height=38 + 35 * min(len(table), max(6, min(len(answer.selected) + 2, 10))),
@@ -123,7 +123,8 @@ def _columns(answer: Answer) -> None:
             "Role": st.column_config.TextColumn(width=410),
         },
     )
-    st.caption(plots.captions(answer)["columns"])
+    if not answer.provisional:
+        st.caption(plots.captions(answer)["columns"])
     current = state.subset()
     if answer.selected and (current is None or list(current.columns) != answer.selected):
         st.button("Make the answer the current subset", on_click=adopt, args=(answer,))

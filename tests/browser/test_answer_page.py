@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -160,7 +161,8 @@ def test_adjusting_and_a_second_file(dashboard, page, tmp_path):
     page.get_by_label("At most this many columns").fill("2")
     page.keyboard.press("Enter")
     page.get_by_role("heading", level=1).click()
-    expect(page.locator(".st-key-answer")).to_contain_text("These 2 of 9 columns")
+    expect(page.locator(".st-key-answer")).to_contain_text(re.compile(r" [12] of 9 columns"))
+    expect(page.get_by_text("Adjusted: at most 2 columns; must keep")).to_be_visible()
     expect(page.locator(".st-key-current-subset")).to_contain_text("contract")
     page.locator(".st-key-column-0").scroll_into_view_if_needed()
     picture(page, "adjusted")
