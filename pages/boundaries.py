@@ -13,7 +13,7 @@ from fselect_core.plots.boundary import Truth
 from fselect_core.spaces import CONTROLS, Stage, view_of
 from fselect_core.spaces.boundaries import MOST_ROWS_FITTED
 from pages.parts import boundaries_grid, boundaries_slice, boundaries_source, space_columns, state
-from pages.parts.boundaries_panel import Scene
+from pages.parts.boundaries_panel import ENLARGED, Scene
 from pages.parts.boundaries_source import GENERATE, OWN, PAINT
 
 RARELY_WANTED = {"classification": ("lda", "linear", "extra_trees"), "regression": ("extra_trees",)}
@@ -25,8 +25,9 @@ warnings.filterwarnings("ignore", category=ConvergenceWarning)
 
 
 def main() -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.title("Boundaries", anchor=False)
+    title, beside = st.columns([1, 2], vertical_alignment="bottom")
+    title.title("Boundaries", anchor=False)
+    with beside, st.container(horizontal_alignment="right"):
         source = boundaries_source.choose()
     truth = boundaries_source.generate() if source == GENERATE else None
     canvas, rest = st.columns([1, 2], gap="medium") if source == PAINT else (None, st.container())
@@ -114,6 +115,8 @@ def choose_learners(in_3d: bool, narrow: bool) -> list[str]:
         key=f"boundaries-learners-{task}-{'3d' if in_3d else 'canvas' if narrow else '2d'}",
         persist_state="session",
     )
+    if (enlarged := st.session_state.get(ENLARGED)) in chosen:
+        return [enlarged]
     return [name for name in names if name in chosen]
 
 

@@ -13,8 +13,9 @@ PICTURES = {
 
 
 def main() -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.title("Space", anchor=False)
+    title, beside = st.columns([1, 2], vertical_alignment="bottom")
+    title.title("Space", anchor=False)
+    with beside, st.container(horizontal_alignment="right"):
         picture = st.segmented_control(
             "Picture",
             list(PICTURES),

@@ -64,8 +64,10 @@ def boundary_plot(
         raise InputError(f"A boundary is drawn in 2 or 3 columns, not {len(view.axes)}. Name them.")
     notes: list[str] = []
     if len(view.axes) == 3:
-        surfaces, crosses = _surfaces(fitted), _rings(fitted, small)
-        figure = figure_of(view, surfaces, crosses, height, small)
+        surfaces, rings = _surfaces(fitted), _rings(fitted, small)
+        figure = figure_of(view, surfaces, rings, height, small)
+        if not small and [trace["name"] for trace in surfaces].count("plane") == 1:
+            figure.update_layout(scene_camera_eye=_nearly_edge_on(view, surfaces[0]))
         if not surfaces:
             notes.append("The prediction is the same throughout this picture.")
     elif raised and not view.target.n_classes:
@@ -74,7 +76,7 @@ def boundary_plot(
     else:
         outline = [] if truth is None else _outline(view, truth)
         figure = figure_of(view, _lines(fitted, notes), outline, height, small, fitted.mistakes)
-        frame = {"showgrid": False, "title": {"standoff": 4 if small else 12}}
+        frame = {"showgrid": False, "title": {"standoff": 8 if small else 12}}
         figure.update_layout(images=[region_image(field, confidence)], xaxis=frame, yaxis=frame)
     # `axes` is equal for the figures that can share a zoom.
     axes = style.escape([(axis.name, *axis.ends.tolist()) for axis in view.axes])
@@ -102,7 +104,7 @@ def _lines(fitted: Boundary, notes: list[str]) -> list[Trace]:
     if kind == "margins":
         return _margins(field, flat)
     if kind == "hidden units":
-        pieces, looks = list(geometry.hidden_lines(field, flat).values()), {"width": 1.2}
+        pieces, looks = list(geometry.hidden_lines(field, flat).values()), {"width": 1}
     else:
         edges = geometry.voronoi_edges(flat, preparer.transform(fitted.stage.X))
         pieces, looks = list(edges), {"width": 1 if len(edges) < 1500 else 0.5}
@@ -115,7 +117,7 @@ def _margins(field: Field, flat: geometry.Flat) -> list[Trace]:
             [corners if len(corners) == 2 else np.vstack([corners, corners[:1]])],
             "margin",
             color=style.colour(code),
-            dash="dash",
+            dash="dash" if len(field.axes) == 2 else "solid",
             width=2 if len(field.axes) == 2 else 3,
         )
         for code, corners in geometry.margins(field, flat)
@@ -184,6 +186,16 @@ def _surfaces(fitted: Boundary) -> list[Trace]:
             looks = {"intensity": level, "coloraxis": "coloraxis"}
         traces.append(_mesh(mesh.vertices[used], triangles.reshape(-1, 3), "isosurface", **looks))
     return traces
+
+
+def _nearly_edge_on(view: View, plane: Trace) -> dict[str, float]:
+    """A place for the eye from which the plane has a class on either side of it."""
+    corners = np.column_stack([plane[at] for at in "xyz"]) / [np.ptp(a.ends) for a in view.axes]
+    normal = np.linalg.svd(corners - corners.mean(axis=0))[2][-1]
+    turns = np.radians(np.r_[-75:-14:3, -165:-104:3])  # never straight along an axis
+    eyes = np.column_stack([np.cos(turns), np.sin(turns), np.full(len(turns), 0.2)])
+    eye = eyes[np.argmin(np.abs(np.abs(eyes @ normal) - 0.14))]
+    return dict(zip("xyz", 1.95 * eye, strict=True))
 
 
 def _with_height(view: View) -> View:

@@ -11,8 +11,8 @@ from plotly.colors import sample_colorscale
 from fselect_core.plots import style
 from fselect_core.spaces.regions import Field, raster_of
 
-REGION_OPACITY, BORDER_OPACITY, SURFACE_OPACITY = 0.2, 0.9, 0.55
-CONFIDENCE_OPACITIES = np.linspace(0.03, 0.42, 8)
+REGION_OPACITY, BORDER_OPACITY, SURFACE_OPACITY = 0.22, 0.9, 0.55
+CONFIDENCE_OPACITIES = np.linspace(0.03, 0.36, 8)
 SURFACE_BANDS = 24
 _CLEAR = 255
 

@@ -91,28 +91,38 @@ def figure_of(
     small: bool = False,
     mistakes: Ints | None = None,
 ) -> go.Figure:
-    """The view's points between other traces. A `small` one, for a grid, has no legend."""
+    """The view's points between other traces. `small` is for a grid, which shares a legend."""
     in_3d = len(view.axes) == 3
     layout = {f"{at}axis": _axis(axis, small) for at, axis in zip("xyz", view.axes, strict=False)}
     if in_3d:
         lines = {"gridcolor": style.MUTED, "tickfont": {"size": 12}, "zeroline": False}
-        camera = {"eye": {"x": 1.25, "y": -1.6, "z": 0.65}, "center": {"z": -0.15}}
-        scene = {name: axis | lines | {"showspikes": False} for name, axis in layout.items()}
+        # Walls stay clear: a translucent one would wipe out the surfaces in front of it.
+        walls = {"showbackground": False, "showgrid": True, "gridwidth": 2, "showspikes": False}
+        eye = np.array([1.25, -1.6, 0.65]) * (1.2 if small else 1)
+        camera = {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.15}}
+        scene = {name: axis | lines | walls for name, axis in layout.items()}
         layout = {"scene": scene | {"aspectmode": "cube", "camera": camera}}
     elif view.target.n_classes >= FEWEST_CLASSES_NAMED_IN_PLACE:
         layout["annotations"] = _class_names(view, small)  # type: ignore[assignment]
     if small:
-        layout["margin"] = {"l": 4, "r": 4, "t": 6, "b": 4}
-    figure = style.new_figure(
-        height or (560 if in_3d else 460), **layout, **_keys(view), showlegend=not small
-    )
+        layout["margin"] = {"l": 4, "r": 4, "t": 6, "b": 4, "pad": 2}
+    figure = style.new_figure(height or (560 if in_3d else 460), **layout, **_keys(view, small))
     size = marker_size(view, small)
     groups = _groups(view, size, in_3d, mistakes)
     traces = [
         points_at(view.points[rows], hovertext=_hover(view)[rows], hoverinfo="text", **trace)
         for rows, trace in groups
     ]
+    if mistakes is not None and not small:
+        traces += [_plain_key(trace) for trace in traces[: view.target.n_classes]]
     return figure.add_traces([*under, *traces, *over])
+
+
+def _plain_key(trace: Trace) -> Trace:
+    """Takes over the trace's entry in the legend, which would be outlined like a mistake."""
+    trace |= {"showlegend": False, "legendgroup": trace["name"]}
+    key = {"name": trace["name"], "legendgroup": trace["name"], "showlegend": True}
+    return points_at(np.full((1, 2), np.nan), marker=trace["marker"] | {"line": {}}, **key)
 
 
 def points_at(places: Floats, mode: str = "markers", **trace: Any) -> Trace:
@@ -121,8 +131,10 @@ def points_at(places: Floats, mode: str = "markers", **trace: Any) -> Trace:
 
 
 def marker_size(view: View, small: bool) -> float:
-    size = np.interp(len(view.target), [10, 60, 300, 1500], [16, 11, 8.5, 6])
-    return float(size * (0.72 if small else 1) * (0.6 if len(view.axes) == 3 else 1))
+    size = np.interp(
+        len(view.target), [10, 60, 300, 1500], [12, 8, 6, 3.4] if small else [16, 11, 8.5, 6.5]
+    )
+    return float(size * (0.6 if len(view.axes) == 3 else 1))
 
 
 def _groups(
@@ -138,18 +150,19 @@ def _groups(
 
     everyone = np.arange(len(target))
     if not target.n_classes:
-        edge = {"width": 0.6, "color": style.MUTED}
+        edge = {"width": 0 if in_3d else size / 14, "color": style.INK}
         add(
             everyone, view.target_name, False, color=target.values, coloraxis="coloraxis", line=edge
         )
-    for code, name in enumerate(target.classes):
+    many = target.n_classes > MOST_CLASSES_IN_A_ROW
+    for code, name in enumerate(_short_names(view) if many else target.classes):
         rows = everyone[target.values == code]
         symbol = style.shape(code, in_3d)
         # The 3D crosses are drawn far larger than the other shapes.
         shrink = 0.55 if in_3d and symbol == "x" else 1
         edge = {"width": 0}
         if mistakes is not None and not in_3d:
-            edge = {"width": np.isin(rows, mistakes) * min(size / 5, 2), "color": style.INK}
+            edge = {"width": np.isin(rows, mistakes) * min(size / 6, 2), "color": style.INK}
         add(rows, name, color=style.colour(code), symbol=symbol, size=size * shrink, line=edge)
     if len(view.frame) > len(target):
         looks = {"symbol": "diamond-open" if in_3d else "star-open", "line": {"width": 1.5}}
@@ -182,21 +195,34 @@ def _lines(name: object, column: "pd.Series[Any]", gap: str) -> list[str]:
     return [lines[code] for code in codes.tolist()]
 
 
+def _short_names(view: View) -> list[str]:
+    """Long class names without the words that all of them start with."""
+    names = [str(name) for name in view.target.classes]
+    if max(map(len, names), default=0) <= style.LONGEST_LABEL // 2:
+        return names
+    words = [name.split(" ") for name in names]
+    shared = next((n for n, own in enumerate(zip(*words, strict=False)) if len(set(own)) > 1), 0)
+    return ["…" * bool(shared) + " ".join(name[shared:]) for name in words]
+
+
 def _class_names(view: View, small: bool) -> list[dict[str, Any]]:
     """Each class's name on its middle, unless another name is already there."""
     points, span = view.points[: len(view.target)], [np.ptp(axis.ends) for axis in view.axes]
-    longest, letter, line = (8, 0.028, 0.07) if small else (16, 0.013, 0.05)
+    longest, letter, line = (5, 0.032, 0.08) if small else (12, 0.018, 0.055)
+    short = _short_names(view)
+    if max(map(len, short)) > longest:  # they would hide the rows
+        return []
     names: list[dict[str, Any]] = []
     taken: list[tuple[Floats, float]] = []
     for code in np.flatnonzero(view.target.counts()):
         middle = np.median(points[view.target.values == code], axis=0)
-        name = str(view.target.classes[code])
-        reach = letter * (min(len(name), longest) + 1) / 2
+        name = short[code]
+        reach = letter * (len(name) + 1) / 2
         if any((abs(middle - at) / span < [reach + other, line]).all() for at, other in taken):
             continue
         taken.append((middle, reach))
         names.append(
-            {"text": f"<b>{style.label(name, longest)}</b>", "x": middle[0], "y": middle[1]}
+            {"text": f"<b> {style.label(name)} </b>", "x": middle[0], "y": middle[1]}
             | {"showarrow": False, "font": {"size": 11 if small else 15, "color": "#1A1C23"}}
             | {"bgcolor": "rgba(255,255,255,0.88)", "bordercolor": style.colour(int(code))}
             | {"borderwidth": 1 if small else 2, "borderpad": 0 if small else 2}
@@ -204,28 +230,29 @@ def _class_names(view: View, small: bool) -> list[dict[str, Any]]:
     return names
 
 
-def _keys(view: View) -> dict[str, Any]:
+def _keys(view: View, small: bool = False) -> dict[str, Any]:
     """The legend or the colour bar, and the notes."""
     target, title = view.target, style.label(view.target_name)
-    legend: dict[str, Any] = {"itemsizing": "constant", "font": {"size": 14}}
-    keys = {"legend": legend, "meta": {"notes": list(view.notes)}}
+    legend: dict[str, Any] = {"itemsizing": "constant", "font": {"size": 14}, "tracegroupgap": 0}
+    keys = {"legend": legend, "showlegend": not small, "meta": {"notes": list(view.notes)}}
     if target.n_classes > MOST_CLASSES_IN_A_ROW:
         legend |= {"orientation": "v", "x": 1.01, "yanchor": "top"}
     if target.n_classes:
         legend["title"] = {"text": title}
         return keys
     bar = {"title": {"text": title, "side": "right"}, "thickness": 14}
-    span = {"cmin": target.values.min(), "cmax": target.values.max()}
+    span = {"cmin": target.values.min(), "cmax": target.values.max(), "showscale": not small}
     return keys | {"coloraxis": {"colorscale": style.NUMBER_SCALE, "colorbar": bar, **span}}
 
 
 def _axis(axis: Axis, small: bool = False) -> dict[str, Any]:
-    title = style.label(axis.name, 28 if small else 40) + " (log scale)" * axis.log
+    title = style.label(axis.name, 28 if small else 60) + " (log scale)" * axis.log
     settings = {
         "title": {"text": title, "font": {"size": 13 if small else 15}},
         "range": axis.ends,
         "tickfont": {"size": 11 if small else 13},
         "showgrid": not small,
+        "ticks": "",
     }
     if axis.ticks:
         settings["tickvals"] = list(axis.ticks)

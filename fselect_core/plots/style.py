@@ -95,6 +95,7 @@ def new_figure(height: int = 380, **layout: Any) -> go.Figure:
             "font": {"size": 14},
             "colorway": PALETTE,
             "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": CLEAR},
+            "modebar": {"bgcolor": CLEAR, "color": MUTED, "activecolor": ACCENT},
             "hoverlabel": {"align": "left"},
             "xaxis": _axis(),
             "yaxis": _axis(),

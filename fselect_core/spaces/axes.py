@@ -84,7 +84,8 @@ def is_amount(column: "pd.Series[Any]") -> bool:
 
 
 def can_take_log(column: "pd.Series[Any]") -> bool:
-    return is_amount(column) and column.nunique() > MOST_NUMBERS_AS_LEVELS and column.min() >= 0
+    many = is_amount(column) and column.nunique() > MOST_NUMBERS_AS_LEVELS
+    return many and bool(column.min() >= 0)
 
 
 def level_axis(column: "pd.Series[Any]", random: np.random.Generator) -> Axis:

@@ -1,6 +1,7 @@
 // A square to paint points on. It reports all its points, as [x, y, class], after each stroke.
 const SIZE = 720;
-const SPACING = 16;
+const RADIUS = 10;
+const SPACING = 20;
 const POLYGONS = {
   square: [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
   diamond: [[0, -1.3], [1.3, 0], [0, 1.3], [-1.3, 0]],
@@ -30,8 +31,8 @@ export default function ({ parentElement, data, setStateValue }) {
       const corners = POLYGONS[data.classes[code].shape];
       pen.fillStyle = data.classes[code].colour;
       pen.beginPath();
-      if (corners) corners.forEach(([u, v]) => pen.lineTo(across + 8 * u, down + 8 * v));
-      else pen.arc(across, down, 8, 0, 2 * Math.PI);
+      if (corners) corners.forEach(([u, v]) => pen.lineTo(across + RADIUS * u, down + RADIUS * v));
+      else pen.arc(across, down, RADIUS, 0, 2 * Math.PI);
       pen.fill();
     }
   };

@@ -3,16 +3,19 @@
 import html
 from collections.abc import Sequence
 
+import numpy as np
 import streamlit as st
+from plotly.colors import sample_colorscale
 
 from fselect_core.plots import style
+from fselect_core.spaces import Stage
 from pages.parts import boundaries_panel, text
 from pages.parts.boundaries_canvas import MARKS
 from pages.parts.boundaries_panel import Scene
 
 SLOW = ("rbf_svm", "forest", "extra_trees", "neural_net")
 MOST_CLASSES_IN_LEGEND = 40
-HEIGHTS = {1: 560, 2: 360, 3: 270}
+HEIGHTS = {1: 580, 2: 360, 3: 280}
 HEIGHTS_IN_3D = {1: 620, 2: 440}
 
 
@@ -28,15 +31,21 @@ def looks(count: int, in_3d: bool, narrow: bool) -> dict[str, object]:
 def show(learners: Sequence[str], scene: Scene, count: int) -> None:
     _legend(scene)
     others = [name for name in learners if name != "tree"]
-    slots = {}
+    slots, spare = {}, []
     for start in range(0, len(others), count):
-        slots |= dict(zip(others[start : start + count], st.columns(count), strict=False))
+        names, row = others[start : start + count], st.columns(count)
+        slots |= dict(zip(names, row, strict=False))
+        spare = row[len(names) :]
     if "tree" in learners:
         slots["tree"] = st.container()
     for name in sorted(slots, key=lambda name: SLOW.index(name) if name in SLOW else -1):
         with slots[name]:
             boundaries_panel.show(name, scene)
-    stage = scene.stage
+    with spare[0] if spare else st.container():
+        _notes(scene.stage)
+
+
+def _notes(stage: Stage) -> None:
     if stage.splits is None:
         about = "There are too few rows, groups or times to hold any out."
     else:
@@ -44,8 +53,8 @@ def show(learners: Sequence[str], scene: Scene, count: int) -> None:
             f"“Held out” is cross-validated in {len(stage.splits.folds)} folds. If the columns "
             "or settings were picked by looking at these rows, it is optimistic too."
         )
-    sampled = " The learners are fitted on the rows drawn."
-    st.caption(f"Scores are {stage.metric.label.replace('Bal', 'bal')}. {about}{sampled}")
+    st.caption(f"**Scores:** {stage.metric.label}. {about}")
+    st.caption("Learners are fitted on the rows drawn. Zoom or turn one picture, and all follow.")
     text.show_notes([*stage.view.notes, *(stage.splits.notes if stage.splits else ())])
 
 
@@ -60,6 +69,11 @@ def _legend(scene: Scene) -> None:
             entries.append(("☆" if flat else "◇", "inherit", "unlabelled"))
         if scene.outlined:
             entries.append(("┈", "inherit", "true concept"))
+    if scene.looks["small"] and not view.target.n_classes:
+        values = np.linspace(view.target.values.min(), view.target.values.max(), 6)
+        colours = sample_colorscale(style.NUMBER_SCALE, len(values))
+        entries.insert(0, ("", "inherit", f"{view.target_name}:"))
+        entries[1:1] = zip("██████", colours, map(style.number, values), strict=True)
     if view.target.n_classes and (flat or scene.looks["small"]):
         entries.append(("◯", "inherit", "outlined: a mistake on a training row"))
     spans = "".join(

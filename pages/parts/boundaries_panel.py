@@ -20,6 +20,7 @@ from pages.parts import charts, jobs, state, text
 
 SECONDS_FOR_A_PICTURE, SECONDS_FOR_A_SCORE = 0.4, 0.08
 POLL_SECONDS = 0.25
+ENLARGED = "boundaries-enlarged"
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,9 @@ def show(name: str, scene: Scene) -> None:
         if name == "tree":
             own, beside = st.columns([1, 1] if not scene.looks["small"] else [2, 3])
         with own, st.container(gap="xxsmall"):
-            st.markdown(f"**{learner.label}**", help=learner.explanation)
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                st.markdown(f"**{learner.label}**", help=learner.explanation, width="stretch")
+                _enlarge_button(name, bool(scene.looks["small"]))
             scores, picture = st.container(), st.container(gap="xxsmall")
             with st.container(horizontal=True):
                 settings = {each.setting: _control(name, each) for each in CONTROLS.get(name, ())}
@@ -117,6 +120,16 @@ def show(name: str, scene: Scene) -> None:
                 _until(lambda: not job.running, _scores(drawing.fit))
             else:
                 st.markdown(_scores(drawing.fit))
+
+
+def _enlarge_button(name: str, small: bool) -> None:
+    offered = small or st.session_state.get(ENLARGED) == name
+    label = "Enlarge" if small else "Back to all learners"
+    if offered and st.button(
+        f":primary[{label}]", f"enlarge-{name}", type="tertiary", size="small"
+    ):
+        st.session_state[ENLARGED] = name if small else None
+        st.rerun()
 
 
 @st.fragment(run_every=POLL_SECONDS)

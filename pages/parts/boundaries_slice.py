@@ -36,7 +36,7 @@ def others(shown: Sequence[str], made: bool) -> list[str]:
         whose = " of the current subset" * (len(pool) < state.dataset().X.shape[1])
         more = f"{text.count(len(rest), 'more column')}{whose}"
         st.caption(
-            f"Each learner sees only the columns shown, and not {more}."
+            f"Each learner sees only the columns shown. A slice would add {more}."
             if picture == REFIT
             else f"Each learner also sees {more}, held still in the picture. A row has its own "
             "values there, so it can be right while lying in another class's region.",

@@ -60,10 +60,10 @@ def choose() -> str:
     if own.made is not None and desk().current is not own.made:  # the Data page moved on
         own.made = own.earlier = None
         st.session_state[_KEY] = OWN
+    st.session_state.setdefault(_KEY, OWN)
     source = st.segmented_control(
         "Rows",
         [OWN, GENERATE, PAINT],
-        default=OWN,
         required=True,
         label_visibility="collapsed",
         key=_KEY,

@@ -8,7 +8,10 @@ if (!window.chartToolsAdded) {
     // On the page a figure is transparent, and a grid shares one legend.
     const paper = getComputedStyle(document.querySelector(".stApp")).backgroundColor;
     const layout = { ...chart.layout, paper_bgcolor: paper };
-    if (layout.meta?.own_notes) layout.showlegend = true;
+    if (layout.meta?.own_notes) {
+      layout.showlegend = true;
+      layout.coloraxis = { ...layout.coloraxis, showscale: true };
+    }
     const size = { width: Math.max(chart.clientWidth, 800), height: Math.max(chart.clientHeight, 500) };
     const scale = format === "png" ? 2 : 1;
     Plotly.downloadImage({ data: chart.data, layout }, { format, filename: keyOf(chart), scale, ...size });

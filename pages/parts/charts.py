@@ -45,5 +45,5 @@ def show(figure: go.Figure, key: str, **options: Any) -> Any:
 def _page(figure: go.Figure) -> str:
     alone = go.Figure(figure).update_layout(template="plotly_white")
     if "own_notes" in (alone.layout.meta or {}):  # one of a grid, which shares a legend
-        alone.update_layout(showlegend=True, height=640)
+        alone.update_layout(showlegend=True, coloraxis_showscale=True, height=640)
     return str(alone.to_html(config=TOOLBAR, include_plotlyjs=True))

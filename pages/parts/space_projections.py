@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fselect_core.plots.projection import loadings_plot, variance_plot
 from fselect_core.plots.scatter import view_plot
@@ -28,21 +29,21 @@ def show() -> None:
         "each one mixes all the columns that it is given."
     )
     left, right = st.columns(2, gap="large")
+    alone = subset is None or len(subset.columns) < 2
     with left:
         st.subheader(f"All {text.count(data.X.shape[1], 'column')}", anchor=False)
-        _side("all", method, list(data.X.columns))
+        _side("all", method, list(data.X.columns), right if alone else left)
+    if subset is None or alone:
+        left.info("Select two or more columns with any method to see them projected beside this.")
+        return
     with right:
-        if subset is None or len(subset.columns) < 2:
-            st.subheader("The current subset", anchor=False)
-            st.info("Choose two or more columns with any method, and they are projected here.")
-            return
         st.subheader(f"The {len(subset.columns):,} selected", anchor=False)
-        _side("subset", method, subset.columns)
+        _side("subset", method, subset.columns, right)
         if method == "lda":
             st.caption("If the subset was chosen on these rows, this side still flatters it.")
 
 
-def _side(side: str, method: str, columns: Sequence[str]) -> None:
+def _side(side: str, method: str, columns: Sequence[str], details: DeltaGenerator) -> None:
     data, preparation = state.dataset(), state.preparation()
     name = f"projection-{method}-{space_columns.digest(columns)}"
 
@@ -60,10 +61,11 @@ def _side(side: str, method: str, columns: Sequence[str]) -> None:
     elif made := job.result:
         charts.show(view_plot(made.view, 420), f"projection-{side}")
         text.show_notes(made.notes)
-        if made.loadings is not None:
-            charts.show(loadings_plot(made.loadings), f"loadings-{side}")
-        if made.explained is not None:
-            charts.show(variance_plot(made.explained), f"variance-{side}")
+        with details:
+            if made.loadings is not None:
+                charts.show(loadings_plot(made.loadings), f"loadings-{side}")
+            if made.explained is not None:
+                charts.show(variance_plot(made.explained), f"variance-{side}")
 
 
 @st.fragment(run_every=jobs.POLL_SECONDS)
