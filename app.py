@@ -13,6 +13,7 @@ PAGES = [
     shell.Entry("Methods", "Rank", "pages/rank.py"),
     shell.Entry("Methods", "Search", "pages/search.py"),
     shell.Entry("Methods", "Embedded", "pages/embedded.py"),
+    shell.Entry("Methods", "Build", "pages/build.py"),
     shell.Entry("Methods", "Compare", "pages/compare.py"),
 ]
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -117,6 +117,12 @@ class Formula:
             if kind == COLUMN
         )
         return tuple(dict.fromkeys(named))
+
+    def within(self, columns: Set[Hashable]) -> list["Formula"]:
+        """Itself, or else its largest parts, that can be built from just these columns."""
+        if set(self.sources) <= columns:
+            return [] if self.operation in ("column", "yes") else [self]
+        return [each for part in self.parts for each in part.within(columns)]
 
     def replacing(self, old: "Formula", new: "Formula") -> "Formula":
         if self == old or not self.parts:

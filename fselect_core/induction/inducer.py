@@ -102,7 +102,7 @@ class FeatureInducer(TransformerMixin, BaseEstimator):
         time: Any = None,
         progress: ProgressCallback | None = None,
     ) -> Self:
-        """Rows of one group count as one piece of evidence; with `time`, folds train on the past."""
+        """A group's rows count as one piece of evidence; with `time`, folds train on the past."""
         frame = _as_frame(X)
         barred = [self.exclude] if isinstance(self.exclude, str) else list(self.exclude or [])
         own = [Formula.from_json(each) for each in self.formulas or []]

@@ -31,9 +31,7 @@ class Features:
 
     def before(self, selector: Any) -> Any:
         """What to pass to `evaluate`, with the rows of `raw`."""
-        if self.transformer is None:
-            return selector
-        return Pipeline([*_steps(self.transformer), ("select", selector)])
+        return followed_by(self.transformer, selector)
 
 
 def inducer() -> Any:
@@ -50,12 +48,20 @@ def use(chosen: Any, keep: Sequence[str] = ()) -> None:
 
 def transformer(exclude: Sequence[Hashable] = ()) -> Any:
     """Unfitted, for `analyze(features=...)`: the inducer, then words; None without either."""
-    data, steps = state.dataset(), []
     if (chosen := inducer()) is not None:
-        steps.append(("build", clone(chosen).set_params(exclude=list(exclude) or None)))
+        chosen = clone(chosen).set_params(exclude=list(exclude) or None)
+    return with_words(chosen, state.dataset())
+
+
+def with_words(builder: Any, data: Dataset) -> Any:
+    steps = [] if builder is None else [("build", builder)]
     if any(data.kinds.get(name) == "text" for name in data.X.columns):
         steps.append(("words", fs.WordFeatures()))
     return Pipeline(steps) if len(steps) > 1 else steps[0][1] if steps else None
+
+
+def followed_by(unfitted: Any, selector: Any) -> Any:
+    return selector if unfitted is None else Pipeline([*_steps(unfitted), ("select", selector)])
 
 
 def current(exclude: Sequence[Hashable] = ()) -> Features:
@@ -64,8 +70,7 @@ def current(exclude: Sequence[Hashable] = ()) -> Features:
     if unfitted is None:
         return Features(None, data, data)
     key = f"features-{list(exclude) if inducer() is not None else []!r}"
-    X, X_test = state.result(key, lambda: _built(unfitted, data))
-    return Features(unfitted, data, replace(data, X=X, X_test=X_test))
+    return Features(unfitted, data, state.result(key, lambda: _built(unfitted, data)))
 
 
 def dataset() -> Dataset:
@@ -77,12 +82,13 @@ def _steps(unfitted: Any) -> list[tuple[str, Any]]:
     return list(getattr(unfitted, "steps", [("features", unfitted)]))
 
 
-def _built(unfitted: Any, data: Dataset) -> tuple[Any, Any]:
-    X, X_test = data.X, data.X_test
+def _built(unfitted: Any, data: Dataset) -> Dataset:
+    X, X_test, unlabelled = data.X, data.X_test, data.unlabelled
     with st.spinner("Building features"):
         for _, step in _steps(clone(unfitted)):
             builds = has_fit_parameter(step, "groups")
             context = {"groups": data.groups, "time": data.time} if builds else {}
             X = step.fit_transform(X, data.y, **context)
             X_test = None if X_test is None else step.transform(X_test)
-    return X, X_test
+            unlabelled = step.transform(unlabelled) if len(unlabelled) else X.iloc[:0]
+    return replace(data, X=X, X_test=X_test, unlabelled=unlabelled)

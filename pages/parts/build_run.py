@@ -1,0 +1,71 @@
+"""One run of the Build page: build on all rows, then score with and without building."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sklearn.base import clone
+
+from fselect_core.evaluation import Evaluation, evaluate
+from fselect_core.evaluation.contenders import KeepAll
+from fselect_core.induction import FeatureInducer
+from fselect_core.loading import Dataset
+from fselect_core.plots.induction import Boundaries
+from fselect_core.preparation import Preparation
+from fselect_core.progress import share_of
+from pages.parts import features
+from pages.parts.jobs import Job
+
+JOB = "build"
+OUTER_FOLDS = 5
+
+
+class Question(NamedTuple):
+    data: Dataset
+    inducer: FeatureInducer
+    learner: str
+    preparation: Preparation
+
+    @property
+    def key(self) -> str:
+        return repr((self.data.digest, self.inducer.get_params(), self.learner))
+
+
+@dataclass
+class Run:
+    """`scores` are before and after; None if the run was stopped, or failed, before them."""
+
+    question: Question
+    fitted: FeatureInducer
+    scores: tuple[Evaluation, Evaluation] | None = None
+    pictures: dict[tuple[str, ...], Boundaries] = field(default_factory=dict)
+
+
+@dataclass
+class Memory:
+    asked: str = ""
+    shown: Run | None = None
+
+
+def build_then_score(question: Question, job: Job[Run]) -> Run:
+    data, inducer, learner, preparation = question
+    building = share_of(job.report, "Building features", 0, 0.2)
+    fitted = clone(inducer).fit(data.X, data.y, data.groups, data.time, building)
+    run = job.result = Run(question, fitted)
+
+    def score(builder: FeatureInducer | None, stage: str, start: float, end: float) -> Evaluation:
+        return evaluate(
+            features.followed_by(features.with_words(builder, data), KeepAll()),
+            data.X,
+            data.y,
+            learner,
+            OUTER_FOLDS,
+            data.groups,
+            time=data.time,
+            preparation=preparation,
+            test=None if data.X_test is None else (data.X_test, data.y_test),
+            progress=share_of(job.report, stage, start, end),
+        )
+
+    before = score(None, "Scoring the columns as they are", 0.2, 0.3)
+    run.scores = before, score(inducer, "Building again in each fold", 0.3, 1)
+    return run
