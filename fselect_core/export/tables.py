@@ -10,7 +10,6 @@ from fselect_core.errors import InputError
 from fselect_core.evaluation import Answer
 from fselect_core.loading import Dataset, Table
 from fselect_core.loading.columns import Column, frame_of, unique_names
-from fselect_core.loading.gaps import Gaps
 from fselect_core.loading.joining import stacked
 from fselect_core.loading.kinds import UNNAMED
 from fselect_core.loading.load import READING_OPTIONS, read_companion
@@ -65,12 +64,8 @@ def predict_unlabelled(answer: Answer, data: Dataset, table: Table | None = None
 def read_second_file(source: Any, data: Dataset, name: str | None = None) -> Table:
     """Read as the first file was: a few rows are too little to guess anything from again."""
     asked = {key: value for key, value in data.options.items() if key in READING_OPTIONS}
-    if data.reading.get("header"):
-        asked["header"] = True
-    labels = (data.X[name].cat.categories for name in data.X.select_dtypes("category").columns)
-    gaps, words = Gaps(), {str(level) for levels in labels for level in levels}
-    asked["not_missing"] = [*asked.get("not_missing", ()), *filter(gaps.among_numbers, words)]
-    first = Table({}, {}, {}, data.name, data.digest, (), asked, data.reading)
+    columns = {str(key): _bare(column) for key, column in data.X.select_dtypes("category").items()}
+    first = Table(columns, {}, {}, data.name, data.digest, (), asked, data.reading)
     try:
         return read_companion(source, "test", first, name)
     except InputError as error:

@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
+import pandas as pd
+
 from fselect_core.errors import InputError
 from fselect_core.loading.assembly import assemble
 from fselect_core.loading.dataset import Dataset
+from fselect_core.loading.gaps import Gaps
 from fselect_core.loading.joining import join_labels
 from fselect_core.loading.notes import named
 from fselect_core.loading.options import Reading, ReadingError
@@ -73,7 +76,18 @@ def read_companion(source: Any, role: str, main: Table, name: str | None = None)
     shared = _ABOUT_CELLS + (_ABOUT_LAYOUT if role == "test" else ())
     options = {key: value for key, value in main.asked.items() if key in shared}
     options |= {key: main.reading.get(key) for key in ("decimal", "day_first")}
+    if role == "test":  # a few rows are too little to guess these from again
+        options["not_missing"] = [*options.get("not_missing", ()), *_levels_like_gaps(main)]
+        if main.reading.get("header"):
+            options["header"] = True
     try:
         return read_table(source, name=name, **options)
     except InputError as error:
         raise ReadingError(f"In the {role} file: {error}", getattr(error, "option", "")) from None
+
+
+def _levels_like_gaps(table: Table) -> list[str]:
+    """Real levels, such as the region NA, that would pass for missing by themselves."""
+    labelled = (column for column in table.columns.values() if isinstance(column, pd.Categorical))
+    words = {str(level) for column in labelled for level in column.categories}
+    return sorted(filter(Gaps().among_numbers, words))
