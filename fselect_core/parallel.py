@@ -1,10 +1,14 @@
-"""Spreading work over cores. Results never depend on how many there are."""
+"""Spreading work over cores and machines. Results never depend on how many there are."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import closing
+from typing import Any, TypeVar
 
 from joblib import effective_n_jobs
+
+from fselect_core import cluster
+from fselect_core.progress import ProgressCallback, Tally
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -23,3 +27,29 @@ def map_in_threads(
         return list(pool.map(work, items))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def spread(
+    work: Callable[[Any, Item, ProgressCallback | None], Result],
+    data: Any,
+    items: Iterable[Item],
+    n_jobs: int | None,
+    tally: Tally,
+) -> list[Result]:
+    """`work(data, item, progress)` for each item: on the cluster if one is set, else in threads.
+
+    `work` and the items are sent with every task, so the large things belong in `data`.
+    """
+    items = list(items)
+
+    def finished(index: int, result: Result) -> Result:
+        tally.finish(index)
+        return result
+
+    if address := cluster.scheduler():
+        with closing(cluster.results(address, work, data, items)) as arriving:
+            return [finished(index, result) for index, result in enumerate(arriving)]
+    places = range(len(items))
+    return map_in_threads(
+        lambda i: finished(i, work(data, items[i], tally.part(i))), places, n_jobs
+    )

@@ -1,10 +1,12 @@
 """The wrapper objective: a learner's score on held-out rows."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from fselect_core import cluster
 from fselect_core.arrays import Ints
 from fselect_core.metrics import FoldScoring, Metric
 from fselect_core.objectives.base import Objective, Scores, Subset
@@ -16,10 +18,11 @@ from fselect_core.objectives.folds import (
     seconds_per_row,
     shared_parts,
 )
-from fselect_core.parallel import map_in_threads
+from fselect_core.parallel import map_in_threads, spread
 from fselect_core.predictions import Predictions
 from fselect_core.problem import Problem
-from fselect_core.splits import Splits
+from fselect_core.progress import Tally
+from fselect_core.splits import Fold, Splits
 
 _MOST_PREDICTIONS_AT_ONCE = 8_000_000
 _MOST_CELLS_KEPT = 60_000_000  # folds beyond this are prepared anew for each batch
@@ -58,11 +61,19 @@ class Resampled(Objective):
 
     def predict(self, base: Subset, moves: Ints) -> list[Predictions]:
         """For each fold, every move's predictions for its held-out rows."""
+        if self.refits and cluster.scheduler():
+            return self._predict_on_cluster(base, moves)
         folds = range(len(self.scoring.folds))
         heavy = self._seconds_per_model * len(moves) * len(folds) > _SECONDS_WORTH_THREADS
         return map_in_threads(
             lambda fold: self._fold(fold)(base, moves), folds, self.n_jobs if heavy else 1
         )
+
+    def _predict_on_cluster(self, base: Subset, moves: Ints) -> list[Predictions]:
+        work = partial(_refit_fold, self.units, self.learner, self.scoring.metric, base, moves)
+        folds = self.scoring.folds
+        tally = Tally(lambda _: self.on_pause(), "", len(folds))
+        return spread(work, self.problem, folds, self.n_jobs, tally)
 
     def _fold(self, index: int) -> FoldPredictor:
         if index in self._kept:
@@ -80,3 +91,17 @@ class Resampled(Objective):
         sizes = [part.nodes for part in predicted if part.nodes is not None]
         nodes = np.mean(sizes, axis=0) if sizes else None
         return Scores(*self.scoring(predicted), self.scoring.losses(predicted), nodes)
+
+
+def _refit_fold(
+    units: Sequence[Ints],
+    learner: Any,
+    metric: Metric,
+    base: Subset,
+    moves: Ints,
+    problem: Problem,
+    fold: Fold,
+    _: object,
+) -> Predictions:
+    alone = Splits([fold], None, False, False, ())
+    return Resampled(problem, units, learner, metric, alone).predict(base, moves)[0]
