@@ -36,7 +36,8 @@ _WATCH = """names => {
     const look = () => (done() ? setTimeout(resolve) : requestAnimationFrame(look));
     requestAnimationFrame(look);
   });
-  window.measured = new Promise((resolve) => addEventListener("pointerup", async (event) => {
+  window.measured = new Promise((resolve, reject) => addEventListener("pointerup", async (event) => {
+    setTimeout(reject, 15000, `No new picture of ${names}`);
     await until(() => names.every((name, at) => picture(name) && picture(name) !== old[at]));
     const drawn = performance.now();
     await until(() => names.every((name) => /Held out \\d/.test(panel(name).textContent)));
@@ -100,9 +101,13 @@ def in_a_browser():
         def move(container, names, share):
             slider = container.get_by_test_id("stSlider").first
             slider.scroll_into_view_if_needed()
-            box, thumb = slider.bounding_box(), slider.get_by_role("slider").bounding_box()
+            box = slider.bounding_box()
+            thumb = slider.get_by_test_id("stSliderThumbValue").locator("..")
+            thumb.hover()
             page.evaluate(_WATCH, names)
-            page.mouse.click(box["x"] + share * box["width"], thumb["y"] + thumb["height"] / 2)
+            page.mouse.down()
+            page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+            page.mouse.up()
             seconds = page.evaluate("window.measured")
             dashboard.settle()
             return seconds
@@ -115,13 +120,17 @@ def in_a_browser():
         page.get_by_test_id("stSidebar").get_by_text(f"{ROWS:,} rows").wait_for()
         times = {"grid": median(dashboard.widget("Scatter"), GRID, (0.66, 0.5))}
         for name in GRID:
-            times[name] = median(page.locator(f".st-key-panel-{name}"), [name], (0.8, 0.12))
+            times[name] = median(page.locator(f".st-key-panel-{name}"), [name], (0.8, 0.2))
         return times
 
 
 def run():
     warnings.filterwarnings("ignore", category=ConvergenceWarning)
     ranking()
+    redrawing()
+
+
+def redrawing():
     python, browser = in_python(), in_a_browser()
     print()
     header(

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from fselect_core.learners import make_learner as make_learner
     from fselect_core.loading import Dataset as Dataset
     from fselect_core.loading import load as load
+    from fselect_core.plots.boundary import boundary as boundary
+    from fselect_core.plots.projection import projection as projection
+    from fselect_core.plots.scatter import scatter as scatter
+    from fselect_core.plots.scatter import scatter_matrix as scatter_matrix
     from fselect_core.preparation import Preparation as Preparation
     from fselect_core.progress import Progress as Progress
     from fselect_core.selection import AutoSelector as AutoSelector
@@ -28,6 +32,7 @@ if TYPE_CHECKING:
     from fselect_core.selection import TreeSelector as TreeSelector
     from fselect_core.selection import rank as rank
     from fselect_core.selection import separating_subsets as separating_subsets
+    from fselect_core.spaces import best_views as best_views
     from fselect_core.splits import Resampling as Resampling
 
 # Imported on first use, so that the command starts without waiting for scikit-learn.
@@ -55,6 +60,11 @@ _HOMES = {
     "LassoSelector": "selection",
     "TreeSelector": "selection",
     "separating_subsets": "selection",
+    "best_views": "spaces",
+    "scatter": "plots.scatter",
+    "scatter_matrix": "plots.scatter",
+    "projection": "plots.projection",
+    "boundary": "plots.boundary",
     "relevance": "evaluation",
     "relevance_report": "evaluation",
 }

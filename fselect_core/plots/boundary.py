@@ -104,11 +104,11 @@ def _lines(fitted: Boundary, notes: list[str]) -> list[Trace]:
     if kind == "margins":
         return _margins(field, flat)
     if kind == "hidden units":
-        pieces, looks = list(geometry.hidden_lines(field, flat).values()), {"width": 1}
+        pieces, width = list(geometry.hidden_lines(field, flat).values()), 1.0
     else:
         edges = geometry.voronoi_edges(flat, preparer.transform(fitted.stage.X))
-        pieces, looks = list(edges), {"width": 1 if len(edges) < 1500 else 0.5}
-    return [_strokes(pieces, kind, color=style.MUTED, **looks)] if pieces else []
+        pieces, width = list(edges), 1.0 if len(edges) < 1500 else 0.5
+    return [_strokes(pieces, kind, color=style.MUTED, width=width)] if pieces else []
 
 
 def _margins(field: Field, flat: geometry.Flat) -> list[Trace]:
@@ -125,7 +125,7 @@ def _margins(field: Field, flat: geometry.Flat) -> list[Trace]:
 
 
 def _outline(view: View, truth: Truth) -> list[Trace]:
-    across, up = (np.linspace(*axis.ends, 70) for axis in view.axes)
+    across, up = (axis.spaced(70) for axis in view.axes)
     scores = truth(lattice([across, up]))
     return [
         {
@@ -204,7 +204,7 @@ def _with_height(view: View) -> View:
 
 
 def _fitted_surface(field: Field) -> Trace:
-    across, up = (np.linspace(*axis.ends, 50) for axis in field.axes)
+    across, up = (axis.spaced(50) for axis in field.axes)
     places = lattice([across, up])
     heights = np.where(field.blank_at(places), np.nan, field(places)).reshape(len(across), -1)
     looks = {"coloraxis": "coloraxis", "opacity": 0.7, "hoverinfo": "skip", "lighting": _MATT}

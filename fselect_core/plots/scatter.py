@@ -97,7 +97,7 @@ def figure_of(
     if in_3d:
         lines = {"gridcolor": style.MUTED, "tickfont": {"size": 12}, "zeroline": False}
         # Walls stay clear: a translucent one would wipe out the surfaces in front of it.
-        walls = {"showbackground": False, "showgrid": True, "gridwidth": 2, "showspikes": False}
+        walls = {"showbackground": False, "showgrid": True, "gridwidth": 1, "showspikes": False}
         eye = np.array([1.25, -1.6, 0.65]) * (1.2 if small else 1)
         camera = {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.15}}
         scene = {name: axis | lines | walls for name, axis in layout.items()}
@@ -150,7 +150,7 @@ def _groups(
 
     everyone = np.arange(len(target))
     if not target.n_classes:
-        edge = {"width": 0 if in_3d else size / 14, "color": style.INK}
+        edge: Trace = {"width": 0 if in_3d else size / 14, "color": style.INK}
         add(
             everyone, view.target_name, False, color=target.values, coloraxis="coloraxis", line=edge
         )
@@ -165,7 +165,7 @@ def _groups(
             edge = {"width": np.isin(rows, mistakes) * min(size / 6, 2), "color": style.INK}
         add(rows, name, color=style.colour(code), symbol=symbol, size=size * shrink, line=edge)
     if len(view.frame) > len(target):
-        looks = {"symbol": "diamond-open" if in_3d else "star-open", "line": {"width": 1.5}}
+        looks: Trace = {"symbol": "diamond-open" if in_3d else "star-open", "line": {"width": 1.5}}
         rows = np.arange(len(target), len(view.frame))
         add(rows, UNLABELLED, color=style.INK, size=size * 1.35, opacity=1, **looks)
     return groups
@@ -247,7 +247,7 @@ def _keys(view: View, small: bool = False) -> dict[str, Any]:
 
 def _axis(axis: Axis, small: bool = False) -> dict[str, Any]:
     title = style.label(axis.name, 28 if small else 60) + " (log scale)" * axis.log
-    settings = {
+    settings: dict[str, Any] = {
         "title": {"text": title, "font": {"size": 13 if small else 15}},
         "range": axis.ends,
         "tickfont": {"size": 11 if small else 13},

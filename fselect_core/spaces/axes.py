@@ -14,7 +14,7 @@ OTHER = "(others)"
 MOST_LEVELS = 30
 MOST_NUMBERS_AS_LEVELS = 7
 FEWEST_ROWS_FOR_SLOTS = 13
-JITTER = 0.3
+JITTER = 0.35
 PADDING, PADDING_OF_FEW_ROWS = 0.04, 0.2
 
 
@@ -41,6 +41,9 @@ class Axis:
     @property
     def ends(self) -> Floats:
         return self.edges[[0, -1]]
+
+    def spaced(self, count: int) -> Floats:
+        return np.linspace(self.edges[0], self.edges[-1], count)
 
     def cells_at(self, positions: Floats) -> Ints:
         return np.clip(np.searchsorted(self.edges, positions) - 1, 0, len(self.values) - 1)

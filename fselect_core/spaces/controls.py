@@ -22,9 +22,10 @@ class Control:
     unset: str = "no limit"
 
     def written(self, value: Any) -> str:
-        return self.unset if value is None else "equal" if value == "balanced" else f"{value:g}"
+        return self.unset if value is None else _WORDS.get(value) or f"{value:g}"
 
 
+_WORDS = {"balanced": "equal", "scale": "auto"}
 _POWERS = (0.001, 0.01, 0.1, 1, 10, 100, 1000)
 _DEPTHS = (1, 2, 3, 4, 5, 6, 8, 12, None)
 _COST = Control("C", "Cost of a mistake, C", _POWERS, 1)
@@ -42,7 +43,10 @@ CONTROLS: dict[str, tuple[Control, ...]] = {
     "linear": (Control("alpha", "Ridge penalty", (0, 1, 10, 100, 1000, 10_000), 0),),
     "perceptron": (Control("max_iter", "Passes over the rows", (1, 2, 3, 5, 10, 30, 100), 10),),
     "svm": (_COST,),
-    "rbf_svm": (Control("gamma", "Narrowness, γ", (0.03, 0.1, 0.3, 1, 3, 10, 30), 1), _COST),
+    "rbf_svm": (
+        Control("gamma", "Narrowness, γ", (0.03, 0.1, "scale", 1, 3, 10, 30), "scale"),
+        _COST,
+    ),
     "neural_net": (
         Control("hidden_layer_sizes", "Hidden units", (2, 3, 4, 6, 8, 12, 16, 32, 64), 8),
         Control("alpha", "Weight penalty", (0.001, 0.01, 0.1, 1, 10), 0.01),

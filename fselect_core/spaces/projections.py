@@ -1,6 +1,6 @@
 """Two new axes made from many columns. They build columns, and select none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ from fselect_core.spaces.view import (
     view_of,
 )
 from fselect_core.splits import Resampling, make_splits
-from fselect_core.targets import as_series, typed_target
+from fselect_core.targets import typed_target
 
 PROJECTIONS = Catalogue(
     "projection",
@@ -102,10 +102,10 @@ def project(
             names[1] = "Widest remaining direction"
     places = _unrolled(inputs, method) if weights is None else (inputs - seen.mean(0)) @ weights
     placed = pd.DataFrame(places, index=frame.index, columns=names)
-    # All classes, even those absent from these rows, so that each keeps its colour.
-    truth = typed_target(target.decoded(), target.task).rename(as_series(y).name).iloc[shown]
+    truth = typed_target(y, target.task).iloc[shown]
     view = view_of(placed.iloc[: len(shown)], truth, unlabelled=placed.iloc[len(shown) :])
-    view = View(view.frame, target.take(shown), view.target_name, view.axes, shown, view.notes)
+    # All classes, even those absent from these rows, so that each keeps its colour.
+    view = replace(view, target=target.take(shown), rows=shown)
     loadings = None
     if weights is not None:
         loadings = pd.DataFrame(weights, index=preparer.get_feature_names_out(), columns=names)

@@ -141,7 +141,7 @@ def raster_of(field: Field, confidence: bool = False) -> Raster:
             asked[across::2, up::2][: cells // 2, : cells // 2] |= rough
         if asked.any():
             labels[asked], shades[asked] = ask(np.argwhere(asked) / cells)
-    blanks = [axis.blank[axis.cells_at(np.linspace(*axis.ends, cells + 1))] for axis in field.axes]
+    blanks = [axis.blank[axis.cells_at(axis.spaced(cells + 1))] for axis in field.axes]
     return Raster(labels, shades, blanks[0][:, None] | blanks[1])
 
 

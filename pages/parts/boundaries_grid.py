@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 from plotly.colors import sample_colorscale
+from streamlit.delta_generator import DeltaGenerator
 
 from fselect_core.plots import style
 from fselect_core.spaces import Stage
@@ -31,7 +32,8 @@ def looks(count: int, in_3d: bool, narrow: bool) -> dict[str, object]:
 def show(learners: Sequence[str], scene: Scene, count: int) -> None:
     _legend(scene)
     others = [name for name in learners if name != "tree"]
-    slots, spare = {}, []
+    slots: dict[str, DeltaGenerator] = {}
+    spare: Sequence[DeltaGenerator] = []
     for start in range(0, len(others), count):
         names, row = others[start : start + count], st.columns(count)
         slots |= dict(zip(names, row, strict=False))

@@ -71,7 +71,7 @@ def choose() -> str:
     )
     if source == OWN:
         own.go_back()
-    return source
+    return str(source)
 
 
 def generate() -> Truth:

@@ -28,7 +28,7 @@ def add_tools() -> None:
 
 def show(figure: go.Figure, key: str, **options: Any) -> Any:
     """Draw the figure in the visitor's theme. Its container gets the CSS class `st-key-<key>`."""
-    height = figure.layout.height or "content"
+    height: Any = figure.layout.height or "content"
     event = st.plotly_chart(figure, key=key, config=_CONFIG, height=height, **options)
     # The toolbar presses this, since only the server has a copy of Plotly to put in the file.
     st.download_button(

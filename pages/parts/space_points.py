@@ -84,11 +84,9 @@ def _best_views(pool: Sequence[str], size: int, shown: Sequence[str]) -> None:
                 on_click=st.session_state.update,
                 args=(dict(zip(keys, columns, strict=True)),),
             )
-    st.caption(
-        f"{views.measure} of {text.count(views.neighbours, 'nearest neighbour')}, "
-        f"cross-validated. These scores were used to choose among "
-        f"{text.count(views.compared, 'view')}, so they are optimistic."
-    )
+    about = f"{views.measure} of {text.count(views.neighbours, 'nearest neighbour')}"
+    chose = f" These scores were used to choose among {views.compared:,} views, so are optimistic."
+    st.caption(f"{about}, cross-validated.{chose * (views.compared > 1)}")
     text.show_notes(views.notes)
 
 
