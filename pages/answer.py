@@ -9,7 +9,7 @@ import streamlit as st
 
 from fselect_core.evaluation import Answer, analyze
 from fselect_core.loading import Dataset
-from pages.parts import answer_result, answer_settings, jobs, state, text
+from pages.parts import answer_result, answer_settings, features, jobs, state, text
 
 JOB = "answer"
 SECONDS_FOR_A_FIRST_LOOK = 1.0
@@ -53,7 +53,7 @@ def main() -> None:
 
 
 def start(options: dict[str, Any]) -> jobs.Job[Answer]:
-    options = {**options, "preparation": state.preparation()}
+    options = {**options, "preparation": state.preparation(), "features": features.inducer()}
     job = state.start_job(JOB, partial(work, state.dataset(), options))
     give_up = time.monotonic() + SECONDS_FOR_A_FIRST_LOOK
     while job.running and not job.partials and time.monotonic() < give_up:

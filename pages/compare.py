@@ -13,7 +13,7 @@ from fselect_core.learners import LEARNERS
 from fselect_core.metrics import METRICS
 from fselect_core.plots import comparison as plots
 from fselect_core.plots import style
-from pages.parts import charts, jobs, menus, state, text
+from pages.parts import charts, features, jobs, menus, state, text
 
 JOB, TEST_JOB = "compare", "compare-test"
 TEST_SHARE = 0.2
@@ -48,11 +48,9 @@ def main() -> None:
         envelope.aside = job.partials[-1].seal is not None
     settings, asked = choices(envelope, job is not None and job.running)
     if asked:
-        memory.asked, preparation = settings, state.preparation()
-        state.start_job(
-            JOB,
-            lambda job: compare(X=data, **settings, preparation=preparation, progress=job.report),
-        )
+        memory.asked = settings
+        every = {**settings, "preparation": state.preparation(), "features": features.transformer()}
+        state.start_job(JOB, lambda job: compare(X=data, **every, progress=job.report))
         st.rerun()
     if job is None:
         st.info("Press **Compare** to score these methods, all columns and PCA on the same folds.")

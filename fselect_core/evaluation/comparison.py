@@ -19,6 +19,7 @@ from fselect_core.evaluation.nested import Evaluation, Study, _with_test_rows
 from fselect_core.evaluation.procedure import Choice, Procedure, final_step
 from fselect_core.evaluation.recipe import Recipe
 from fselect_core.evaluation.wording import listed, with_interval
+from fselect_core.induction import followed_by
 from fselect_core.learners import task_for
 from fselect_core.loading import Dataset
 from fselect_core.metrics import Metric, find_metric
@@ -166,6 +167,7 @@ def compare(
     time: Any = None,
     scoring: Any = None,
     preparation: Preparation | None = None,
+    features: Any = None,
     test: float | tuple[Any, Any] | None = None,
     random_state: int = 0,
     n_jobs: int | None = -1,
@@ -175,7 +177,8 @@ def compare(
 
     `methods` lists names from `CONTENDERS`, or maps labels to such names or to selectors. `test`
     is a share of rows to put aside first, or further rows and their targets. After each method
-    `progress` receives the comparison so far as `partial`.
+    `progress` receives the comparison so far as `partial`. `features` is a transformer that
+    builds columns for every method, refitted inside every fold.
     """
     if isinstance(X, Dataset):
         if y is not None:
@@ -194,6 +197,8 @@ def compare(
     procedures = {ALL_COLUMNS: shared, PCA: _pca(shared, n_features)}
     for label, method in _labelled(methods, problem).items():
         procedures[label] = _procedure(method, shared, learner, n_features, problem)
+    for label, each in procedures.items():
+        procedures[label] = replace(each, selector=followed_by(features, each.selector))
 
     found = Comparison({}, {}, list(splits.notes), len(problem), splits, procedures, seal)
     for index, (label, procedure) in enumerate(procedures.items()):

@@ -4,9 +4,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from sklearn.pipeline import Pipeline
-
 from fselect_core.evaluation.procedure import Procedure
+from fselect_core.induction import followed_by
 from fselect_core.metrics import Metric
 from fselect_core.preparation import Preparation
 from fselect_core.selection import AutoSelector, SearchSelector
@@ -49,6 +48,5 @@ class Recipe:
             most = len(self.keep) + _QUICK_COLUMNS
             most = min(most, self.max_features or most)
             selector = SearchSelector(quick, max_features=most, patience=2, **shared)
-        if self.features is not None:
-            selector = Pipeline([("features", self.features), ("select", selector)])
+        selector = followed_by(self.features, selector)
         return Procedure(selector, None, metric, self.preparation, self.random_state)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from fselect_core.errors import InputError
 from fselect_core.evaluation import Answer, analyze
+from fselect_core.induction import FeatureInducer, Formula
 from fselect_core.loading import EXAMPLES, Dataset, load
 from fselect_core.loading.assembly import ASKED
 from fselect_core.loading.notes import quoted
@@ -72,6 +73,42 @@ _PREPARATION = record(
     | dict.fromkeys(["max_levels", "min_level_rows", "bins"], _COUNT)
     | dict.fromkeys(["missing_indicator", "log"], _YES_NO)
 )
+_INDUCER = record(
+    {
+        "method": {"type": ["string", "null"]},
+        "formulas": {"type": "array", "maxItems": 1000},
+        "cv": {"anyOf": [_FOLDS, _RESAMPLING]},
+        "preparation": _PREPARATION,
+        "random_state": {"type": "integer", "minimum": 0, "maximum": 2**31},
+        "max_features": _COUNT,
+    }
+    | dict.fromkeys(["families", "exclude"], TEXTS)
+    | dict.fromkeys(["learner", "scoring"], TEXT)
+)
+
+
+def _checked_formulas(formulas: Any) -> list[Any]:
+    return [Formula.from_json(each).to_json() for each in formulas]
+
+
+def _save_inducer(features: Any) -> Any:
+    if type(features) is not FeatureInducer:
+        return features
+    usual = FeatureInducer().get_params()
+    ways: dict[str, Any] = {name: option.save for name, option in OPTIONS.items()}
+    ways |= {"formulas": _checked_formulas, "families": list}
+    own = features.get_params(deep=False) | {"exclude": features.barred or None}
+    changed = {name: value for name, value in own.items() if value != usual[name]}
+    return {name: ways[name](value) if name in ways else value for name, value in changed.items()}
+
+
+def _restore_inducer(saved: dict[str, Any]) -> FeatureInducer:
+    ways: dict[str, Any] = {name: option.restore for name, option in OPTIONS.items()}
+    ways |= {"formulas": _checked_formulas, "families": tuple}
+    return FeatureInducer(
+        **{n: ways[n](value) if n in ways else value for n, value in saved.items()}
+    )
+
 
 # A new keyword needs only a line here: the JSON, its check and the script all follow from these.
 OPTIONS = {
@@ -84,6 +121,7 @@ OPTIONS = {
     "max_features": Option(_COUNT),
     "keep": Option(TEXTS, list),
     "exclude": Option(TEXTS, list),
+    "features": Option(_INDUCER, _save_inducer, _restore_inducer),
     "compare": Option(TEXTS, list),
     "preparation": Option(_PREPARATION, _changed_fields, lambda saved: Preparation(**saved)),
     "random_state": Option({"type": "integer", "minimum": 0, "maximum": 2**31}),

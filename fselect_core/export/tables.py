@@ -38,6 +38,8 @@ def reduced_table(answer: Answer, data: Dataset, table: Table | None = None) -> 
     parts = {"train": data.X, "test": data.X_test, "unlabelled": data.unlabelled}
     rows = {name: X[needed] for name, X in parts.items() if X is not None and len(X)}
     X = pd.concat(rows.values()).sort_index()
+    if (building := answer.study.final.transformers) is not None:
+        X, needed = building.transform(X), answer.selected
     extras = [data.groups, data.time, pd.concat([data.y, data.y_test]).convert_dtypes()]
     columns = [*_identifiers(data, table, X.index), *(X[name] for name in needed)]
     for extra in (each for each in extras if each is not None):

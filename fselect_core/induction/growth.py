@@ -82,7 +82,9 @@ class Growth:
         return [*self.fixed, *(each.formula for each in self.found)]
 
     def _is_solved(self) -> bool:
-        return self.model.loss < LEAST_SHARE * self.model.total
+        classes_are_parted = bool(self.found and self.blank.target.n_classes)
+        least = self._bar(1) if classes_are_parted else 0
+        return self.model.loss < max(least, LEAST_SHARE * self.model.total)
 
     def _columns(self, found: Sequence[Found]) -> list[Formula]:
         built = [each.formula for each in found]
@@ -138,10 +140,12 @@ class Growth:
     def _bar(self, cost: float) -> float:
         return float(chdtri(self.blank.freedom, FALSE_ALARMS * np.exp(-cost)) / 2)
 
-    def _trial(self, formula: Formula, model: Model) -> Found:
+    def _trial(self, formula: Formula, model: Model, beside_sources: bool = True) -> Found:
         proposals = self.proposals
         proposals.pause()
-        values = proposals.values([formula, *proposals.sources(formula)])
+        values = proposals.values(
+            [formula, *(proposals.sources(formula) if beside_sources else [])]
+        )
         trial = model.trial(values[0], values[1:], self.groups)
         cost = proposals.cost(formula, [each for each in self._built if each != formula])
         passes = trial.gain > self._bar(cost) and trial.share > LEAST_SHARE
@@ -203,9 +207,15 @@ class Growth:
             family = [formula, *self.proposals.sources(formula), *self._built]
             own, *rivals = self.proposals.quick_gains(family, self.blank)[0]
             lead = own - max(rivals, default=0)
-            if lead > self._bar(self.proposals.cost(formula, self._built)):
+            leads = lead > self._bar(self.proposals.cost(formula, self._built))
+            if leads and self._trial(formula, self.blank, beside_sources=False).passes:
                 offered.append(Found(formula, lead))
-        if offered:
+        # Tests of the same columns say much the same, so only the one with most merit is tried.
+        distinct: dict[object, Found] = {}
+        for each in offered:
+            made_of = frozenset(self.proposals.sources(each.formula))
+            distinct.setdefault(made_of if each.formula.is_test else each.formula, each)
+        if offered := list(distinct.values()):
             words = [each for each in self._columns(self.found) if each.operation == "has"]
             known = list(dict.fromkeys([*words, *self._built]))
             if (place := judge(known, [each.formula for each in offered])) is not None:

@@ -94,6 +94,12 @@ class FeatureInducer(TransformerMixin, BaseEstimator):
         self.preparation = preparation
         self.random_state = random_state
 
+    @property
+    def barred(self) -> list[Hashable]:
+        if self.exclude is None:
+            return []
+        return [self.exclude] if isinstance(self.exclude, str) else list(self.exclude)
+
     def fit(
         self,
         X: Any,
@@ -104,7 +110,7 @@ class FeatureInducer(TransformerMixin, BaseEstimator):
     ) -> Self:
         """A group's rows count as one piece of evidence; with `time`, folds train on the past."""
         frame = _as_frame(X)
-        barred = [self.exclude] if isinstance(self.exclude, str) else list(self.exclude or [])
+        barred = self.barred
         own = [Formula.from_json(each) for each in self.formulas or []]
         own = [each for each in dict.fromkeys(own) if not set(each.sources) & set(barred)]
         _require(frame, [name for each in own for name in each.sources])
@@ -208,7 +214,7 @@ class FeatureInducer(TransformerMixin, BaseEstimator):
 
 
 class _LearnerJudge:
-    """Accepts the candidate that cross-validates best, if it leads by a standard error."""
+    """Accepts the first candidate that helps by a standard error, and is within one of the best."""
 
     def __init__(self, settings: FeatureInducer, problem: Problem, columns: Columns, pause: Any):
         self.settings, self.problem, self.columns, self.pause = settings, problem, columns, pause
@@ -233,11 +239,15 @@ class _LearnerJudge:
         objective.on_pause = self.pause
         base, moves = np.split(units, [-len(candidates)])
         scores = objective(frozenset(base.tolist()), np.append(moves, STAY))
-        best = int(scores.scores[:-1].round(8).argmax())  # of equals, the earliest has most merit
-        leads = scores.fold_scores[best] - scores.fold_scores[-1]
-        error = np.nan_to_num(leads.std() / np.sqrt(max(len(leads) - 1, 1)))
-        least = max(error, _LEAST_IMPROVEMENT * self.metric.unit(problem.target))
-        return best if scores.scores[best] - scores.scores[-1] > least else None
+        least = _LEAST_IMPROVEMENT * self.metric.unit(problem.target)
+
+        def beats(one: int, other: int) -> bool:
+            leads = scores.fold_scores[one] - scores.fold_scores[other]
+            error = np.nan_to_num(leads.std() / np.sqrt(max(len(leads) - 1, 1)))
+            return bool(scores.scores[one] - scores.scores[other] > max(error, least))
+
+        best = int(scores.scores[:-1].round(8).argmax())
+        return next((at for at in range(best + 1) if beats(at, -1) and not beats(best, at)), None)
 
 
 def _as_frame(X: Any) -> pd.DataFrame:

@@ -10,14 +10,17 @@ from fselect_core.plots.induction import boundary_plots, change_plot
 from pages.parts import charts, features, state, text
 from pages.parts.build_run import JOB, OUTER_FOLDS, Run
 
-PICTURE_PIXELS = 420
+PICTURE_PIXELS = 440
+LARGE_FORMULAS = "<style>.st-key-built td code { font-size: 1.05rem }</style>"
 
 
 def show(run: Run) -> None:
+    st.html(LARGE_FORMULAS)
     left, right = st.columns((3, 2), gap="medium")
     with left, st.container(key="built"):
         _features(run)
         _use(run)
+        text.show_notes(run.scores[1].notes if run.scores else [])
     with right, st.container(key="build-score", border=True, gap="xsmall"):
         _scores(run)
     if run.fitted.formulas_:
@@ -81,7 +84,6 @@ def _scores(run: Run) -> None:
     if run.fitted.formulas:
         said.append("If you composed a feature by looking at these rows, “after” is optimistic.")
     st.caption(" ".join(said))
-    text.show_notes(after.notes)
 
 
 @st.fragment

@@ -7,7 +7,7 @@ from sklearn.base import clone
 
 from fselect_core.evaluation import Evaluation, evaluate
 from fselect_core.evaluation.contenders import KeepAll
-from fselect_core.induction import FeatureInducer
+from fselect_core.induction import FeatureInducer, followed_by
 from fselect_core.loading import Dataset
 from fselect_core.plots.induction import Boundaries
 from fselect_core.preparation import Preparation
@@ -54,7 +54,7 @@ def build_then_score(question: Question, job: Job[Run]) -> Run:
 
     def score(builder: FeatureInducer | None, stage: str, start: float, end: float) -> Evaluation:
         return evaluate(
-            features.followed_by(features.with_words(builder, data), KeepAll()),
+            followed_by(features.with_words(builder, data), KeepAll()),
             data.X,
             data.y,
             learner,

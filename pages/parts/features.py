@@ -15,6 +15,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 import fselect_core as fs
+from fselect_core.induction import followed_by, steps_of
 from fselect_core.loading import Dataset
 from pages.parts import state
 
@@ -46,11 +47,9 @@ def use(chosen: Any, keep: Sequence[str] = ()) -> None:
     state.forget_results(keep)
 
 
-def transformer(exclude: Sequence[Hashable] = ()) -> Any:
+def transformer() -> Any:
     """Unfitted, for `analyze(features=...)`: the inducer, then words; None without either."""
-    if (chosen := inducer()) is not None:
-        chosen = clone(chosen).set_params(exclude=list(exclude) or None)
-    return with_words(chosen, state.dataset())
+    return with_words(inducer(), state.dataset())
 
 
 def with_words(builder: Any, data: Dataset) -> Any:
@@ -60,17 +59,13 @@ def with_words(builder: Any, data: Dataset) -> Any:
     return Pipeline(steps) if len(steps) > 1 else steps[0][1] if steps else None
 
 
-def followed_by(unfitted: Any, selector: Any) -> Any:
-    return selector if unfitted is None else Pipeline([*_steps(unfitted), ("select", selector)])
-
-
 def current(exclude: Sequence[Hashable] = ()) -> Features:
     """The features in use. Nothing is built from the columns in `exclude`."""
-    data, unfitted = state.dataset(), transformer(exclude)
+    data, unfitted = state.dataset(), transformer()
     if unfitted is None:
         return Features(None, data, data)
     key = f"features-{list(exclude) if inducer() is not None else []!r}"
-    return Features(unfitted, data, state.result(key, lambda: _built(unfitted, data)))
+    return Features(unfitted, data, state.result(key, lambda: _built(unfitted, data, exclude)))
 
 
 def dataset() -> Dataset:
@@ -78,14 +73,10 @@ def dataset() -> Dataset:
     return current().built
 
 
-def _steps(unfitted: Any) -> list[tuple[str, Any]]:
-    return list(getattr(unfitted, "steps", [("features", unfitted)]))
-
-
-def _built(unfitted: Any, data: Dataset) -> Dataset:
+def _built(unfitted: Any, data: Dataset, exclude: Sequence[Hashable]) -> Dataset:
     X, X_test, unlabelled = data.X, data.X_test, data.unlabelled
     with st.spinner("Building features"):
-        for _, step in _steps(clone(unfitted)):
+        for _, step in steps_of(clone(unfitted), exclude):
             builds = has_fit_parameter(step, "groups")
             context = {"groups": data.groups, "time": data.time} if builds else {}
             X = step.fit_transform(X, data.y, **context)
