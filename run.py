@@ -31,6 +31,15 @@ def run_module(*arguments: str) -> int:
     return subprocess.call([str(PYTHON), "-m", *arguments], cwd=ROOT)
 
 
+def run_command(arguments: "list[str]") -> int:
+    """Run fselect-lab in the current folder, from which the user's paths start."""
+    command = [str(PYTHON), "-P", "-m", "fselect_core.cli", *arguments]
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    if sys.platform != "win32":
+        os.execve(PYTHON, command, environment)  # become the server, so that signals reach it
+    return subprocess.call(command, env=environment)
+
+
 def main(arguments: "list[str]") -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"This is Python {sys.version.split()[0]}. Install Python 3.11 or newer.")
@@ -41,10 +50,7 @@ def main(arguments: "list[str]") -> int:
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")
         return run_module("pytest", *arguments[1:])
-    if sys.platform != "win32":  # become the server, so that signals reach it
-        os.chdir(ROOT)
-        os.execv(PYTHON, [str(PYTHON), "-m", "fselect_core.cli", *arguments])
-    return run_module("fselect_core.cli", *arguments)
+    return run_command(arguments)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 """What surrounds every page: the navigation, the sidebar, and the server's start and end."""
 
+import asyncio
+import os
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Sequence
@@ -9,11 +12,14 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from pages.parts import charts, jobs, state, text
+from fselect_core.cli.dashboard import CLASSROOM_VARIABLE, network_addresses
+from pages.parts import charts, jobs, links, state, text, visitors, warming
 
 NAME = "Feature Selection Lab"
 ICON = Path(__file__).with_name("icon.svg")
 SIDEBAR_PIXELS = 240
+# A page waits this long for a busy job each time that it wants Python's lock back; 5 ms is usual.
+THREAD_SWITCH_SECONDS = 0.001
 # Streamlit's own margins would take a sixth of a 1,280-pixel projector.
 NARROW_MARGINS = "<style>.stMainBlockContainer { padding: 2.5rem 2.5rem 4rem }</style>"
 
@@ -38,11 +44,15 @@ def show(entries: Sequence[Entry], home: str) -> None:
     for entry in entries:
         sections.setdefault(entry.section, []).append(pages[entry.title])
     page = st.navigation(sections, expanded=True)
-    with text.input_errors_shown():
-        page.run()
-    # After the page, which may have changed the data or the subset.
-    with st.sidebar:
-        _show_current()
+    visitors.arrive()
+    with jobs.PAGES.drawing(jobs.visitor()), links.followed(page.url_path):
+        with text.input_errors_shown():
+            page.run()
+        # After the page, which may have changed the data or the subset.
+        with st.sidebar:
+            _show_current()
+    if CLASSROOM_VARIABLE in os.environ:
+        warming.start()
 
 
 def _show_current() -> None:
@@ -65,9 +75,16 @@ def _show_current() -> None:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    address = f"http://127.0.0.1:{st.get_option('server.port')}"
+    port = st.get_option("server.port")
+    address = f"http://127.0.0.1:{port}"
     print(f"{NAME} is at {address}  (Ctrl+C ends it)", flush=True)
+    if st.get_option("server.address") == "0.0.0.0":
+        for host in network_addresses():
+            print(f"Anyone on this network can open http://{host}:{port}", flush=True)
     if not st.get_option("server.headless"):  # an `App` does not open the browser by itself
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+    seeing_off = asyncio.create_task(visitors.see_off())
     yield
+    seeing_off.cancel()
     jobs.stop_all()

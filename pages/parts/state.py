@@ -1,18 +1,22 @@
 """What every page shares within one visitor's session: the data, its preparation and a subset.
 
 A widget keeps its value across pages when it is given a `key` and `persist_state="session"`. If
-its choices depend on the data, make the key with `data_key`, so that new data resets it.
+its choices depend on the data, make the key with `data_key`, so that new data resets it. Its key
+also names it in links, so it must not change from one release to the next.
 """
 
 import weakref
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
+import joblib
 import streamlit as st
 
 from fselect_core.loading import EXAMPLES, Dataset
 from fselect_core.preparation import Preparation
+from pages.parts import shared, visitors
 from pages.parts.jobs import Job
 
 T = TypeVar("T")
@@ -26,6 +30,19 @@ class Subset:
     origin: str
 
 
+@dataclass(frozen=True)
+class Origin:
+    """The example that a dataset is, with the options of `load` that the visitor chose."""
+
+    example: str
+    roles: Mapping[str, Any]
+    reading: Mapping[str, Any]
+
+
+# By identity, and only if declared: any other dataset is private, whatever its name or content.
+_ORIGINS: "weakref.WeakKeyDictionary[Dataset, Origin]" = weakref.WeakKeyDictionary()
+
+
 @dataclass
 class _Workspace:
     """One dataset with all that was derived from it, so that both are replaced together."""
@@ -36,14 +53,9 @@ class _Workspace:
     results: dict[str, Any] = field(default_factory=dict)
     jobs: dict[str, Job[Any]] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        # Also runs by itself once the session of a visitor who has left is freed.
-        self.close = weakref.finalize(self, _stop, self.jobs)
-
-
-def _stop(jobs: dict[str, Job[Any]]) -> None:
-    for each in jobs.values():
-        each.stop()
+    def close(self) -> None:
+        for each in self.jobs.values():
+            each.stop()
 
 
 def dataset() -> Dataset:
@@ -57,6 +69,16 @@ def set_dataset(data: Dataset) -> None:
         _workspace().dataset = data
     else:
         _start_afresh(data, preparation())
+
+
+def declare_example(data: Dataset, made_from: Origin) -> None:
+    """Say that `data` holds nothing of a visitor's, so that it may be linked to and shared."""
+    _ORIGINS[data] = deepcopy(made_from)
+
+
+def origin() -> Origin | None:
+    """None unless the current data is an example or a course file, and nothing more."""
+    return _ORIGINS.get(dataset())
 
 
 def preparation() -> Preparation:
@@ -77,11 +99,15 @@ def set_subset(columns: Iterable[str], origin: str) -> None:
     _workspace().subset = Subset(tuple(columns), origin)
 
 
-def result(name: str, make: Callable[[], T]) -> T:
-    """What a page keeps under `name` until the data or its preparation changes; made if absent."""
+def result(name: str, make: Callable[[], T], share: object = None) -> T:
+    """What a page keeps under `name` until the data or its preparation changes; made if absent.
+
+    `share` is as for `start_job`.
+    """
     results = _workspace().results
     if name not in results:
-        results[name] = make()
+        key = _shared_key(name, share)
+        results[name] = shared.value(key, make) if key else make()
     return cast(T, results[name])
 
 
@@ -90,12 +116,35 @@ def job(name: str) -> Job[Any] | None:
     return _workspace().jobs.get(name)
 
 
-def start_job(name: str, work: Callable[[Job[T]], T]) -> Job[T]:
-    """Start `work` in the background, in place of any earlier job of this name."""
-    if earlier := job(name):
+def start_job(
+    name: str,
+    work: Callable[[Job[T]], T],
+    share: object = None,
+    own: Callable[[T], T] | None = None,
+) -> Job[T]:
+    """Start `work` in the background, in place of any earlier job of this name.
+
+    `share` is all that the result depends on besides the name, the data and its preparation. With
+    it, work on an example is done once for all visitors, so none may change the result: `own`
+    makes a visitor's copy of one that they will change.
+    """
+    earlier, key = job(name), _shared_key(name, share)
+    started = shared.follow(key, work, dataset().X.size, own) if key else Job(work)
+    if earlier:
         earlier.stop()
-    started = _workspace().jobs[name] = Job(work)
+    _workspace().jobs[name] = started
+    visitors.stop_on_leaving(started)
     return started
+
+
+def is_busy() -> bool:
+    return any(each.running for each in _workspace().jobs.values())
+
+
+def _shared_key(name: str, share: object) -> str | None:
+    if share is None or (source := origin()) is None:
+        return None
+    return str(joblib.hash([name, share, source.example, dataset().digest, preparation()], "sha1"))
 
 
 def forget_results(keep: Collection[str] = ()) -> None:
@@ -126,4 +175,7 @@ def _workspace() -> _Workspace:
 
 @st.cache_resource(show_spinner=False)
 def _first_example() -> Dataset:
-    return next(iter(EXAMPLES.values())).load()
+    name, example = next(iter(EXAMPLES.items()))
+    data = example.load()
+    declare_example(data, Origin(name, {"target": example.target, **example.roles}, {}))
+    return data

@@ -24,7 +24,7 @@ def test_the_server_is_private_and_quiet_by_default():
 def test_the_command_passes_its_options_and_the_servers_status_on(monkeypatch):
     commands = []
     monkeypatch.setattr(
-        cli, "open_dashboard", lambda *options: commands.append(server_command(*options)) or 3
+        cli, "open_dashboard", lambda *options: commands.append(server_command(*options[:2])) or 3
     )
     assert CliRunner().invoke(cli.main, ["--port", "9000", "--no-browser"]).exit_code == 3
     assert commands[0][-3:] == [
