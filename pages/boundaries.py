@@ -12,7 +12,14 @@ from fselect_core.loading.concepts import COLUMNS
 from fselect_core.plots.boundary import Truth
 from fselect_core.spaces import CONTROLS, Stage, view_of
 from fselect_core.spaces.boundaries import MOST_ROWS_FITTED
-from pages.parts import boundaries_grid, boundaries_slice, boundaries_source, space_columns, state
+from pages.parts import (
+    boundaries_grid,
+    boundaries_slice,
+    boundaries_source,
+    features,
+    space_columns,
+    state,
+)
 from pages.parts.boundaries_panel import ENLARGED, Scene
 from pages.parts.boundaries_source import GENERATE, OWN, PAINT
 
@@ -42,7 +49,7 @@ def main() -> None:
 
 
 def compare(source: str, truth: Truth | None) -> None:
-    data, made, narrow = state.dataset(), source != OWN, source == PAINT
+    data, made, narrow = features.dataset(), source != OWN, source == PAINT
     if data.X.shape[1] < 2:
         raise InputError("A boundary needs two columns, and this table has one. Add a column.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -71,14 +78,15 @@ def compare(source: str, truth: Truth | None) -> None:
     truth = truth if tuple(columns) == COLUMNS and data.target == "class" else None
     every_look = {**looks, **boundaries_grid.looks(count, in_3d, narrow)}
     boundaries_grid.show(learners, Scene(stage, held, every_look, truth, bool(truth)), count)
+    features.warn_if_built([*columns, *stage.others])
 
 
 def can_be_3d() -> bool:
-    return state.dataset().X.shape[1] > 2 or state.dataset().task == "regression"
+    return features.dataset().X.shape[1] > 2 or state.dataset().task == "regression"
 
 
 def height_is_target() -> bool:
-    return state.dataset().X.shape[1] < 3 or switch("Height", ["Target", "A column"]) == "Target"
+    return features.dataset().X.shape[1] < 3 or switch("Height", ["Target", "A column"]) == "Target"
 
 
 def held_on_request(stage: Stage) -> dict[str, Any]:
@@ -121,7 +129,7 @@ def choose_learners(in_3d: bool, narrow: bool) -> list[str]:
 
 
 def stage_of(columns: list[str], log: list[str], others: list[str]) -> Stage:
-    data, key = state.dataset(), repr((columns, log, others))
+    data, key = features.dataset(), repr((columns, log, others))
     latest: dict[str, Stage] = state.result("boundaries-stage", dict)
     if key not in latest:
         X = data.X[list(dict.fromkeys([*columns, *others]))]

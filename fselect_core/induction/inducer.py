@@ -58,6 +58,7 @@ WAYS = Catalogue(
 )
 MOST_ROWS = 20_000
 _MOST_ROWS_TIMES_CLASSES = 60_000
+_NEARLY_ALL = 0.95  # with this many groups for each row, the rows are as good as independent
 _LEAST_IMPROVEMENT = 0.002
 
 
@@ -156,6 +157,8 @@ class FeatureInducer(TransformerMixin, BaseEstimator):
         if len(problem) > limit:
             problem = problem.take(sample_rows(problem.target, limit, True, self.random_state or 0))
         groups = groups_with_copies(problem.table, problem.groups)[0]
+        if groups is not None and len(np.unique(groups)) > _NEARLY_ALL * len(groups):
+            groups = None
         frame = problem.raw.iloc[:, allowed]
 
         def pause() -> None:

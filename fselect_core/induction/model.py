@@ -11,6 +11,7 @@ from fselect_core.targets import Target
 
 PRIOR_VARIANCE = 10.0
 _MOST_SIGNALS = 5
+_FARTHEST = 3.0
 _NOTHING = 1e-9
 
 
@@ -82,7 +83,10 @@ class Model:
             self.residuals = self.beyond(self.truth)
             self.loss, self.total = float((self.residuals**2).sum()), float(n_rows)
         self.freedom = max(target.n_classes - 1, 1)
-        directions = np.linalg.svd(standardised(self.residuals), full_matrices=False)[2]
+        signals = standardised(self.residuals)
+        if not target.n_classes:  # or candidates that fit a few outliers would crowd out the rest
+            signals = standardised(signals.clip(-_FARTHEST, _FARTHEST))
+        directions = np.linalg.svd(signals, full_matrices=False)[2]
         self.signals = directions[: min(self.freedom, _MOST_SIGNALS)] * np.sqrt(n_rows)
 
     def beyond(self, features: Floats) -> Floats:

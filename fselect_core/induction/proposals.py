@@ -202,9 +202,11 @@ class Proposals:
 
 def thresholds_of(values: Floats, count: int) -> list[float]:
     """Up to `count` cuts at even quantiles: the roundest number in each gap between values."""
-    distinct = np.unique(values)
-    quantiles = np.quantile(values, np.arange(1, count + 1) / (count + 1), method="lower")
-    below = np.unique(np.minimum(np.searchsorted(distinct, quantiles), len(distinct) - 2))
+    distinct, counts = np.unique(values, return_counts=True)
+    if counts.max() > len(values) / 2:  # or a column of mostly zeros would be cut only at zero
+        counts = np.minimum(counts, len(values) - counts.max())
+    ranks = np.arange(1, count + 1) / (count + 1) * counts.sum()
+    below = np.unique(np.minimum(np.searchsorted(counts.cumsum(), ranks), len(distinct) - 2))
     return [_roundest(*distinct[place : place + 2].tolist()) for place in below]
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from fselect_core.spaces import Stage
 from fselect_core.spaces.axes import MOST_LEVELS, MOST_NUMBERS_AS_LEVELS, is_amount
-from pages.parts import state, text
+from pages.parts import features, state, text
 
 REFIT, SLICE = "Refit on these columns", "Slice the full model"
 FIRST_SLIDERS = 4
@@ -17,7 +17,7 @@ FIRST_SLIDERS = 4
 def others(shown: Sequence[str], made: bool) -> list[str]:
     """The further columns to fit on. Made rows open on the slice, where noise columns tell."""
     subset = state.subset()
-    pool = list(state.dataset().X.columns)
+    pool = list(features.dataset().X.columns)
     if subset is not None and set(subset.columns) - set(shown):
         pool = list(subset.columns)
     rest = [name for name in pool if name not in shown]
@@ -33,7 +33,7 @@ def others(shown: Sequence[str], made: bool) -> list[str]:
             key=f"boundaries-slice-{'made' if made else 'own'}",
             persist_state="session",
         )
-        whose = " of the current subset" * (len(pool) < state.dataset().X.shape[1])
+        whose = " of the current subset" * (len(pool) < features.dataset().X.shape[1])
         more = f"{text.count(len(rest), 'more column')}{whose}"
         st.caption(
             f"Each learner sees only the columns shown. A slice would add {more}."

@@ -73,6 +73,16 @@ def dataset() -> Dataset:
     return current().built
 
 
+def warn_if_built(columns: Sequence[Hashable]) -> None:
+    """For a page that scores columns of `dataset()` without building them again in each fold."""
+    chosen = inducer()
+    if chosen is not None and chosen.method and set(columns) - set(state.dataset().X.columns):
+        st.caption(
+            ":orange[The built features were found on all rows, so what is called held out here "
+            "is optimistic. The Build page has their honest score.]"
+        )
+
+
 def _built(unfitted: Any, data: Dataset, exclude: Sequence[Hashable]) -> Dataset:
     X, X_test, unlabelled = data.X, data.X_test, data.unlabelled
     with st.spinner("Building features"):

@@ -8,7 +8,7 @@ import streamlit as st
 from fselect_core.errors import InputError
 from fselect_core.spaces import BestViews, best_views
 from fselect_core.spaces.axes import can_take_log
-from pages.parts import state
+from pages.parts import features, state
 
 AXES = ("Across", "Up", "Depth")
 AXES_IN_3D = ("Across", "Depth", "Up")
@@ -16,7 +16,7 @@ AXES_IN_3D = ("Across", "Depth", "Up")
 
 def ranked(pool: Sequence[str], size: int) -> BestViews | InputError:
     """The best views among these columns, or why there are none."""
-    data = state.dataset()
+    data = features.dataset()
 
     def rank() -> BestViews | InputError:
         try:
@@ -36,7 +36,7 @@ def digest(names: Sequence[str]) -> str:
 def subset_or_all(size: int) -> list[str]:
     subset = state.subset()
     enough = subset is not None and len(subset.columns) >= size
-    return list(subset.columns if subset and enough else state.dataset().X.columns)
+    return list(subset.columns if subset and enough else features.dataset().X.columns)
 
 
 def keys(page: str, pool: Sequence[str], size: int) -> list[str]:
@@ -46,7 +46,7 @@ def keys(page: str, pool: Sequence[str], size: int) -> list[str]:
 
 def choose(page: str, pool: Sequence[str], size: int, first: Sequence[str] = ()) -> list[str]:
     """One menu for each axis. They open on `first`, or else on the best view in the pool."""
-    names = list(state.dataset().X.columns)
+    names = list(features.dataset().X.columns)
     if not first:
         views = ranked(pool, size) if len(pool) > size else None
         first = views.best if isinstance(views, BestViews) else pool[:size]
@@ -59,7 +59,7 @@ def choose(page: str, pool: Sequence[str], size: int, first: Sequence[str] = ())
 
 def log_axes(page: str, columns: Sequence[str]) -> list[str]:
     """Opens on the columns whose log the learners see, so that their geometry is straight."""
-    X, logged = state.dataset().X, state.preparation().log
+    X, logged = features.dataset().X, state.preparation().log
     able = [name for name in dict.fromkeys(columns) if can_take_log(X[name])]
     return st.multiselect(
         "Log scale",

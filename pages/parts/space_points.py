@@ -12,14 +12,14 @@ from fselect_core.errors import InputError
 from fselect_core.plots import style
 from fselect_core.plots.scatter import MOST_MATRIX_COLUMNS, matrix_plot, view_plot
 from fselect_core.spaces import BestViews, View, contrast, view_of
-from pages.parts import charts, space_columns, state, text
+from pages.parts import charts, features, space_columns, state, text
 
 VIEWS_LISTED = 8
 MOST_COLUMNS_LISTED = 40
 
 
 def show_scatter(size: int) -> None:
-    data, subset = state.dataset(), state.subset()
+    data, subset = features.dataset(), state.subset()
     pool = list(data.X.columns)
     menus = st.container(horizontal=True)
     picture, side = st.columns([5, 2], gap="medium")
@@ -41,7 +41,7 @@ def show_scatter(size: int) -> None:
 
 
 def show_matrix() -> None:
-    data, subset = state.dataset(), state.subset()
+    data, subset = features.dataset(), state.subset()
     names = list(data.X.columns)
     first, origin = space_columns.subset_or_all(2), "the current subset"
     if subset is None or len(subset.columns) < 2:
@@ -88,6 +88,7 @@ def _best_views(pool: Sequence[str], size: int, shown: Sequence[str]) -> None:
     chose = f" These scores were used to choose among {views.compared:,} views, so are optimistic."
     st.caption(f"{about}, cross-validated.{chose * (views.compared > 1)}")
     text.show_notes(views.notes)
+    features.warn_if_built(pool)
 
 
 def _draw(view: View, figure: go.Figure, lasso: bool) -> list[int]:

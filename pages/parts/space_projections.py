@@ -8,13 +8,13 @@ from streamlit.delta_generator import DeltaGenerator
 from fselect_core.plots.projection import loadings_plot, variance_plot
 from fselect_core.plots.scatter import view_plot
 from fselect_core.spaces import PROJECTIONS, Projection, project
-from pages.parts import charts, jobs, space_columns, state, text
+from pages.parts import charts, features, jobs, space_columns, state, text
 
 SECONDS_WORTH_WAITING = 1.0
 
 
 def show() -> None:
-    data, subset = state.dataset(), state.subset()
+    data, subset = features.dataset(), state.subset()
     method = st.segmented_control(
         "Projection",
         list(PROJECTIONS),
@@ -44,7 +44,7 @@ def show() -> None:
 
 
 def _side(side: str, method: str, columns: Sequence[str], details: DeltaGenerator) -> None:
-    data, preparation = state.dataset(), state.preparation()
+    data, preparation = features.dataset(), state.preparation()
     name = f"projection-{method}-{space_columns.digest(columns)}"
 
     def work(_: jobs.Job[Projection]) -> Projection:
@@ -61,6 +61,8 @@ def _side(side: str, method: str, columns: Sequence[str], details: DeltaGenerato
     elif made := job.result:
         charts.show(view_plot(made.view, 420), f"projection-{side}")
         text.show_notes(made.notes)
+        if method == "lda":
+            features.warn_if_built(columns)
         with details:
             if made.loadings is not None:
                 charts.show(loadings_plot(made.loadings), f"loadings-{side}")

@@ -48,6 +48,14 @@ def test_built_features_reach_the_other_pages(dashboard, page, tmp_path):
     dashboard.go_to("Rank")
     expect(page.get_by_test_id("stMain")).to_contain_text("b xor e")
 
+    dashboard.go_to("Answer")
+    expect(page.get_by_test_id("stMain")).to_contain_text("b xor e")
+    for title in ("Space", "Boundaries"):
+        dashboard.go_to(title)
+        expect(page.get_by_text("The built features were found on all rows")).to_be_visible()
+
     dashboard.go_to("Build")
     dashboard.press("Stop using them")
     expect(subset).to_contain_text("none yet")
+    dashboard.go_to("Space")
+    expect(page.get_by_test_id("stMain")).not_to_contain_text("b xor e")
