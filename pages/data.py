@@ -39,7 +39,7 @@ def choose_source(on_desk: Desk) -> None:
         **tied("example", source.example, on_desk.open_example),
     )
     if example := EXAMPLES.get(source.example or ""):
-        right.caption(example.description, help=example.credit)
+        right.caption(example.description, help=example.credit or None)
     else:
         right.caption(f"Now showing your file {text.code(source.name)}.")
 

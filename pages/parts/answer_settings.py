@@ -13,7 +13,7 @@ from fselect_core.loading.load import READING_OPTIONS
 from fselect_core.metrics import METRICS
 from fselect_core.preparation import Preparation
 from fselect_core.table import Table
-from pages.parts import state, text
+from pages.parts import features, state, text
 from pages.parts.data_source import desk, tied
 
 _MESSAGES = "answer-messages"
@@ -103,7 +103,7 @@ def _apply(saved: "export.Settings") -> list[str]:
     reading = {name: value for name, value in saved.loading.items() if name in READING_OPTIONS}
     roles = {name: value for name, value in saved.loading.items() if name not in reading}
     trial = replace(source, reading=reading, roles=roles, companions=second, _made={})
-    table = source.upload.content if source.upload else EXAMPLES[str(source.example)].frame()
+    table = source.upload.content if source.upload else EXAMPLES[str(source.example)].source()
     data = saved.load(table, **{role: file.content for role, file in second.items()})
     analysis, columns = dict(saved.analysis), Table.of(data.X.head(1))
     for name in ("keep", "exclude", "compare"):
@@ -111,6 +111,7 @@ def _apply(saved: "export.Settings") -> list[str]:
     on_desk.current, on_desk.waiting = trial, None
     on_desk.refresh()
     state.set_preparation(analysis.pop("preparation", Preparation()))
+    features.use(analysis.pop("features", None))
     options().clear()
     options().update(analysis)
     return saved.differences(data)
@@ -130,5 +131,8 @@ def show_messages() -> None:
         "exclude": lambda names: f"never use {text.codes(names, 6)}",
         "random_state": lambda seed: f"seed {seed}",
     }
-    if adjusted := [say(chosen[name]) for name, say in words.items() if chosen.get(name)]:
+    adjusted = [say(chosen[name]) for name, say in words.items() if chosen.get(name)]
+    if features.inducer() is not None:
+        adjusted.append("with the Build page's features")
+    if adjusted:
         st.caption(f"Adjusted: {'; '.join(adjusted)}")

@@ -47,7 +47,9 @@ class Source:
 
     @classmethod
     def of_example(cls, name: str) -> "Source":
-        return cls(example=name, roles={"target": EXAMPLES[name].target})
+        example = EXAMPLES[name]
+        target = {"target": example.target} if example.target else {}
+        return cls(example=name, roles={**target, **example.roles})
 
     @property
     def name(self) -> str:
@@ -85,7 +87,7 @@ class Source:
             self.problem = error
 
     def _read(self) -> Table:
-        file = self.upload.content if self.upload else EXAMPLES[str(self.example)].frame()
+        file = self.upload.content if self.upload else EXAMPLES[str(self.example)].source()
         return read_table(file, name=self.name, **self.reading)
 
     def _companion(self, role: str, table: Table) -> Table:
@@ -162,8 +164,11 @@ class Desk:
 
     def open_example(self, name: str | None) -> None:
         if name:
-            self.current = Source.of_example(name)
             self.discard_waiting()
+            if EXAMPLES[name].is_course_file:  # like an upload, it may be unreadable
+                self.waiting = Source.of_example(name)
+            else:
+                self.current = Source.of_example(name)
 
     def discard_waiting(self) -> None:
         self.waiting = None

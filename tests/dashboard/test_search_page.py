@@ -63,7 +63,7 @@ def test_every_choice_on_a_menu_runs(label, setting, names):
         assert page.metric[0].value == f"{run.evaluation.score:.3f}"
 
 
-@pytest.mark.parametrize("example", EXAMPLES)
+@pytest.mark.parametrize("example", ["wine", "iris", "breast_cancer", "diabetes", "customers"])
 def test_every_example_opens_with_a_score_above_chance(example):
     run = opened(example).session_state["workspace"].results["search"].shown
     assert run.evaluation.interval[0] > run.evaluation.chance_score

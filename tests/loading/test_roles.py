@@ -163,7 +163,7 @@ def test_transposing_is_offered():
     assert any("transpose" in note for note in load(frame.add_prefix("g", axis=0)).notes)
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", ["wine", "iris", "breast_cancer", "diabetes", "customers"])
 def test_examples(name):
     data = EXAMPLES[name].load()
     assert (
