@@ -36,8 +36,8 @@ _WATCH = """names => {
     const look = () => (done() ? setTimeout(resolve) : requestAnimationFrame(look));
     requestAnimationFrame(look);
   });
-  window.measured = new Promise((resolve, reject) => addEventListener("pointerup", async (event) => {
-    setTimeout(reject, 15000, `No new picture of ${names}`);
+  window.measured = new Promise((resolve, fail) => addEventListener("pointerup", async (event) => {
+    setTimeout(fail, 15000, `No new picture of ${names}`);
     await until(() => names.every((name, at) => picture(name) && picture(name) !== old[at]));
     const drawn = performance.now();
     await until(() => names.every((name) => /Held out \\d/.test(panel(name).textContent)));
@@ -120,6 +120,8 @@ def in_a_browser():
         page.get_by_test_id("stSidebar").get_by_text(f"{ROWS:,} rows").wait_for()
         times = {"grid": median(dashboard.widget("Scatter"), GRID, (0.66, 0.5))}
         for name in GRID:
+            if name == "naive_bayes":  # its priors change nothing when the classes are equal
+                continue
             times[name] = median(page.locator(f".st-key-panel-{name}"), [name], (0.8, 0.2))
         return times
 
@@ -142,7 +144,12 @@ def redrawing():
     )
     for name, times in python.items():
         label = LEARNERS[name].label if name in GRID else f"The grid of {len(GRID)}"
-        row(label, *map(duration, times), *map(duration, browser.get(name, ())))
+        row(
+            label,
+            *map(duration, times),
+            *map(duration, browser.get(name, ())),
+            *[""] * 2 * (name not in browser),
+        )
 
 
 if __name__ == "__main__":

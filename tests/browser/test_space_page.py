@@ -48,7 +48,7 @@ def test_3d_the_matrix_and_projections_follow_the_subset(dashboard, page):
     for picture, kind in (("3D", "scatter3d"), ("Matrix", "splom")):
         switch(dashboard, picture)
         page.wait_for_function(
-            "kind => document.querySelector('.st-key-space .js-plotly-plot')?.data?.[0].type == kind",
+            "kind => document.querySelector('.js-plotly-plot')?.data?.[0].type == kind",
             arg=kind,
         )
     switch(dashboard, "Projections")
