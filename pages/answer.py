@@ -54,7 +54,7 @@ def main() -> None:
 
 def start(options: dict[str, Any]) -> jobs.Job[Answer]:
     options = {**options, "preparation": state.preparation(), "features": features.inducer()}
-    job = state.start_job(JOB, partial(work, state.dataset(), options))
+    job = state.start_job(JOB, partial(work, state.dataset(), options), share=options)
     give_up = time.monotonic() + SECONDS_FOR_A_FIRST_LOOK
     while job.running and not job.partials and time.monotonic() < give_up:
         job.wait(0.02)

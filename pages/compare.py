@@ -50,7 +50,9 @@ def main() -> None:
     if asked:
         memory.asked = settings
         every = {**settings, "preparation": state.preparation(), "features": features.transformer()}
-        state.start_job(JOB, lambda job: compare(X=data, **every, progress=job.report))
+        # A sealed test set is opened once, so each visitor needs their own.
+        share = every if settings["test"] is None and data.X_test is None else None
+        state.start_job(JOB, lambda job: compare(X=data, **every, progress=job.report), share)
         st.rerun()
     if job is None:
         st.info("Press **Compare** to score these methods, all columns and PCA on the same folds.")

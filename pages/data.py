@@ -19,13 +19,14 @@ from pages.parts.data_source import Desk, Source, desk, tied
 def choose_source(on_desk: Desk) -> None:
     left, right = st.columns(2, gap="large")
     key = f"upload-{on_desk.uploads}"
+    megabytes = min(limits.MOST_MEGABYTES, st.get_option("server.maxUploadSize"))
     left.file_uploader(
         "Upload a table",
         key=key,
         help="CSV or other text, Excel, Parquet or ARFF, gzipped or not. Up to "
-        f"{limits.MOST_MEGABYTES} MB, {limits.MOST_ROWS:,} rows "
+        f"{megabytes} MB, {limits.MOST_ROWS:,} rows "
         f"and {limits.MOST_COLUMNS:,} columns.",
-        max_upload_size=limits.MOST_MEGABYTES,
+        max_upload_size=megabytes,
         on_change=on_desk.open_upload,
         args=(key,),
     )

@@ -9,6 +9,7 @@ from fselect_core.learners import LEARNERS
 from fselect_core.plots.trace import trace_plot
 from fselect_core.searches import SEARCHES
 from fselect_core.selection import SearchSelector
+from fselect_core.splits import Resampling
 from pages.parts import (
     charts,
     features,
@@ -24,6 +25,7 @@ from pages.parts.search_run import OUTER_FOLDS, Memory, Run, measure, search_the
 JOB = "search"
 # Subsets times rows, up to which new data is searched without being asked.
 MOST_UNASKED_WORK = 2_000_000
+MOST_UNASKED_FOLDS = 100
 SECONDS_WORTH_WAITING = 0.5
 
 
@@ -43,7 +45,8 @@ def main() -> None:
         memory.measure_under_way = measure(selector)
         memory.replaces_subset = asked or state.subset() is None
         work = partial(search_then_score, selector, columns)
-        state.start_job(JOB, work).wait(SECONDS_WORTH_WAITING)
+        share = selector, columns.transformer
+        state.start_job(JOB, work, share, Run.from_the_start).wait(SECONDS_WORTH_WAITING)
     job = state.job(JOB)
     if job is None:
         st.info("Press **Run search** to look for the columns that matter.")
@@ -65,7 +68,10 @@ def describe(selector: SearchSelector, cost: int) -> str:
 
 
 def is_quick(selector: SearchSelector, cost: int) -> bool:
-    return LEARNERS[selector.learner].fast and cost * len(state.dataset().X) <= MOST_UNASKED_WORK
+    """A link can ask for any number of folds, so they count too."""
+    cv, rows = selector.cv, len(state.dataset().X)
+    many_folds = isinstance(cv, Resampling) and cv.folds * (cv.repeats or 1) > MOST_UNASKED_FOLDS
+    return LEARNERS[selector.learner].fast and cost * rows <= MOST_UNASKED_WORK and not many_folds
 
 
 def show_steps_so_far(job: jobs.Job[Run], measured: str) -> None:
@@ -79,7 +85,7 @@ def collect(job: jobs.Job[Run], memory: Memory) -> Run | None:
     if job.error is not None:
         text.show_error(job.error)
     elif job.result is None:
-        st.info("The search was stopped before its first step.")
+        st.info("The search was stopped before it had a result.")
     if job.result is not None and job.result is not memory.shown:
         memory.shown = job.result
         if memory.replaces_subset:

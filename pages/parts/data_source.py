@@ -100,6 +100,8 @@ class Source:
 
     def _load(self, table: Table, second: dict[str, Any]) -> Dataset:
         data = load(table, **self.roles, **second)
+        if self.example and not second:
+            state.declare_example(data, state.Origin(self.example, self.roles, self.reading))
         state.set_dataset(data)
         return data
 

@@ -60,7 +60,9 @@ def show() -> None:
     if asked or (state.job(JOB) is None and columns.built.X.size <= MOST_UNASKED_CELLS):
         memory.replaces_subset = asked or state.subset() is None
         work = partial(_select_then_score, title, selector, columns)
-        state.start_job(JOB, work).wait(SECONDS_WORTH_WAITING)
+        state.start_job(JOB, work, (title, selector, columns.transformer)).wait(
+            SECONDS_WORTH_WAITING
+        )
     if (job := state.job(JOB)) is None:
         st.info("Press **Select** to run this method.")
         return

@@ -65,7 +65,8 @@ def current(exclude: Sequence[Hashable] = ()) -> Features:
     if unfitted is None:
         return Features(None, data, data)
     key = f"features-{list(exclude) if inducer() is not None else []!r}"
-    return Features(unfitted, data, state.result(key, lambda: _built(unfitted, data, exclude)))
+    built = state.result(key, lambda: _built(unfitted, data, exclude), (unfitted, list(exclude)))
+    return Features(unfitted, data, built)
 
 
 def dataset() -> Dataset:

@@ -98,7 +98,7 @@ def result_of(
 
     def start() -> None:
         asked[name] = question
-        state.start_job(name, work).wait(SECONDS_WORTH_WAITING)
+        state.start_job(name, work, (question, features.transformer())).wait(SECONDS_WORTH_WAITING)
 
     if asked.get(name) != question:
         forget(name)

@@ -24,7 +24,7 @@ def show() -> None:
     unanswered = job is None or (job.result is None and not job.running)
     button = st.empty()
     if unanswered and button.button("Judge every column", type="primary"):
-        job = state.start_job(JOB, partial(_judge, state.dataset()))
+        job = state.start_job(JOB, partial(_judge, state.dataset()), share=())
         button.empty()
         job.wait(SECONDS_WORTH_WAITING)
     if job is None:

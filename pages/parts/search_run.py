@@ -1,6 +1,6 @@
 """One run of a search: the background work, and all that the page remembers about it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import plotly.graph_objects as go
@@ -77,6 +77,10 @@ class Run:
     cursor: Cursor
     evaluation: Evaluation | None = None
     pictures: dict[int, go.Figure] = field(default_factory=dict)
+
+    def from_the_start(self) -> "Run":
+        """The same run with a cursor of its own, for another visitor."""
+        return replace(self, cursor=Cursor(self.cursor.history, self.selector.best_step_))
 
 
 @dataclass

@@ -26,7 +26,7 @@ def ranked(pool: Sequence[str], size: int) -> BestViews | InputError:
         except InputError as error:
             return error
 
-    return state.result(f"views-{size}-{digest(pool)}", rank)
+    return state.result(f"views-{size}-{digest(pool)}", rank, (list(pool), features.transformer()))
 
 
 def digest(names: Sequence[str]) -> str:

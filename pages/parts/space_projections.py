@@ -52,7 +52,7 @@ def _side(side: str, method: str, columns: Sequence[str], details: DeltaGenerato
         return project(data.X[list(columns)], data.y, method, *roles)
 
     if (job := state.job(name)) is None:
-        job = state.start_job(name, work)
+        job = state.start_job(name, work, (list(columns), features.transformer()))
         job.wait(SECONDS_WORTH_WAITING)
     if job.running:
         wait_for(job, f"Working out {PROJECTIONS[method].label}…")
