@@ -115,7 +115,7 @@ def ask(data: Dataset, slots: list[st.delta_generator.DeltaGenerator]) -> Questi
 
 def is_quick(question: Question) -> bool:
     data = question.data
-    small = data.X.size <= MOST_UNASKED_CELLS and "text" not in map(data.kinds.get, data.X)
+    small = data.X.size <= MOST_UNASKED_CELLS and "text" not in map(data.kinds.get, data.X.columns)
     return small and (LEARNERS[question.learner].fast or data.X.size <= MOST_UNASKED_CELLS / 30)
 
 

@@ -81,9 +81,9 @@ _INDUCER = record(
         "preparation": _PREPARATION,
         "random_state": {"type": "integer", "minimum": 0, "maximum": 2**31},
         "max_features": _COUNT,
+        **dict.fromkeys(["families", "exclude"], TEXTS),
+        **dict.fromkeys(["learner", "scoring"], TEXT),
     }
-    | dict.fromkeys(["families", "exclude"], TEXTS)
-    | dict.fromkeys(["learner", "scoring"], TEXT)
 )
 
 

@@ -76,7 +76,9 @@ class Columns:
         self.texts = {name: Text(frame[name]) for name in texts}
         self.others = frame.drop(columns=list(texts))
         self.table = Table.of(self.others, like) if self.others.shape[1] else None
-        self._places = {name: place for place, name in enumerate(self.others.columns)}
+        self._places: dict[Hashable, int] = {
+            name: at for at, name in enumerate(self.others.columns)
+        }
 
     def __call__(self, formula: Formula) -> Any:
         operation, arguments = formula.operation, formula.arguments
@@ -96,8 +98,7 @@ class Columns:
         return self.table.values[:, place], self.table.levels[place]
 
     def is_number(self, name: Hashable) -> bool:
-        known = self.table is not None and name in self._places
-        return known and self.table.kinds[self._places[name]] == NUMBER  # type: ignore[union-attr]
+        return self.table is not None and bool(self.table.kinds[self._places[name]] == NUMBER)
 
     def is_yes_no(self, name: Hashable) -> bool:
         values, levels = self.codes(name)

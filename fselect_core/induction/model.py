@@ -91,7 +91,7 @@ class Model:
 
     def beyond(self, features: Floats) -> Floats:
         """The part of each feature that the model's columns cannot express."""
-        return features - (features @ self.basis.T) @ self.basis
+        return np.asarray(features - (features @ self.basis.T) @ self.basis)
 
     def quick_gains(self, features: Floats) -> Floats:
         """Half the score statistic of each standardised feature: about its gain, if small."""
@@ -106,7 +106,7 @@ class Model:
             return self.quick_gains(features)
         new = standardised(self.beyond(features))
         classes = range(1 if self.freedom == 1 else 0, self.target.n_classes)
-        return np.sum([likelihood_gain(new, self.truth[c], self.q[c])[0] for c in classes], axis=0)
+        return np.asarray(sum(likelihood_gain(new, self.truth[c], self.q[c])[0] for c in classes))
 
     def trial(self, feature: Floats, sources: Floats, groups: Ints | None) -> Trial:
         """What a feature gains over this model once its own `sources` are in it as well."""

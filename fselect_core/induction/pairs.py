@@ -61,7 +61,7 @@ def best_arithmetic_pairs(
     n_rows = values.shape[1]
 
     def views(amounts: slice) -> tuple[Floats, ...]:
-        own = values[amounts]
+        own: Any = values[amounts]
         with np.errstate(all="ignore"):
             inverse = 1 / np.where((own <= 0).any(axis=1)[:, None], 1, own)
             return tuple(standardised(v).astype(np.float32) for v in (own, inverse, own**2))

@@ -19,7 +19,8 @@ from fselect_core.induction import followed_by, steps_of
 from fselect_core.loading import Dataset
 from pages.parts import state
 
-_CHOSEN = "feature-inducer"
+# Kept by `state`, so that work shared between visitors is told apart by it.
+inducer, use = state.inducer, state.set_inducer
 
 
 @dataclass(frozen=True)
@@ -33,18 +34,6 @@ class Features:
     def before(self, selector: Any) -> Any:
         """What to pass to `evaluate`, with the rows of `raw`."""
         return followed_by(self.transformer, selector)
-
-
-def inducer() -> Any:
-    """The unfitted `FeatureInducer` that the Build page put to use on this data, or None."""
-    digest, chosen = st.session_state.get(_CHOSEN, (None, None))
-    return chosen if digest == state.dataset().digest else None
-
-
-def use(chosen: Any, keep: Sequence[str] = ()) -> None:
-    """Put an inducer, or None, to use. The subset goes, and all results but those in `keep`."""
-    st.session_state[_CHOSEN] = state.dataset().digest, chosen
-    state.forget_results(keep)
 
 
 def transformer() -> Any:

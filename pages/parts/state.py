@@ -91,6 +91,18 @@ def set_preparation(choices: Preparation) -> None:
         _start_afresh(dataset(), choices)
 
 
+def inducer() -> Any:
+    """The unfitted `FeatureInducer` that the Build page put to use on this data, or None."""
+    digest, chosen = st.session_state.get("inducer", (None, None))
+    return chosen if digest == dataset().digest else None
+
+
+def set_inducer(chosen: Any, keep: Collection[str] = ()) -> None:
+    """Put an inducer, or None, to use. The subset goes, and all results but those in `keep`."""
+    st.session_state["inducer"] = dataset().digest, chosen
+    forget_results(keep)
+
+
 def subset() -> Subset | None:
     return _workspace().subset
 
@@ -144,7 +156,8 @@ def is_busy() -> bool:
 def _shared_key(name: str, share: object) -> str | None:
     if share is None or (source := origin()) is None:
         return None
-    return str(joblib.hash([name, share, source.example, dataset().digest, preparation()], "sha1"))
+    columns = source.example, dataset().digest, preparation(), inducer()
+    return str(joblib.hash([name, share, *columns], "sha1"))
 
 
 def forget_results(keep: Collection[str] = ()) -> None:

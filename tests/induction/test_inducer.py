@@ -291,3 +291,26 @@ def test_exports_carry_the_building(tmp_path):
     root = Path(__file__).parents[2]
     run = subprocess.run([*command, script, tmp_path / "bits.csv"], cwd=root, capture_output=True)
     assert b"The same as when saved." in run.stdout, run.stderr
+
+
+ODD_TABLES = {
+    "constant": pd.DataFrame({"a": [1.0] * 40}),
+    "empty": pd.DataFrame({"a": [np.nan] * 40, "b": [None] * 40}),
+    "huge": normal(40, 3) * 1e200,
+    "tiny": normal(40, 3) * 1e-200,
+    "infinite": normal(40, 3).mask(lambda X: X > 1, np.inf),
+    "numbered": bits(40, 3).set_axis([5, 3, 9], axis=1),
+    "nullable": bits(40, 3).astype("boolean").mask(normal(40, 3).to_numpy() > 1),
+    "identifiers": pd.DataFrame({"id": [f"r{number}" for number in range(40)]}),
+    "texts with gaps": documents([("a", "b")] * 40).mask(normal(40, 1).to_numpy() > 1),
+}
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("name", ODD_TABLES)
+def test_odd_tables_pass_through(name):
+    X = ODD_TABLES[name]
+    for way, y in product(WAYS, [np.arange(40) % 2, np.arange(40) % 3, np.arange(40) / 7]):
+        new = fs.FeatureInducer(way).fit_transform(X, y)
+        pd.testing.assert_frame_equal(new, X, check_column_type=False)
+    assert built(X, y, exclude=list(X)) == []
