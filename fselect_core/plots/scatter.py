@@ -274,7 +274,8 @@ def matrix_plot(view: View) -> go.Figure:
         )
     layout = _keys(view)
     for number, axis in enumerate(view.axes):
-        settings = _axis(axis, small=True) | {"showline": True, "linecolor": style.MUTED}
+        settings = _axis(axis, small=True)
+        settings.update(showline=True, linecolor=style.MUTED)
         settings["title"]["text"] = style.label(axis.name, 90 // count) + " (log)" * axis.log
         suffix = number + 1 if number else ""
         layout |= {f"{at}axis{suffix}": settings | {"zeroline": False} for at in "xy"}
