@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from fselect_core.plots.scatter import scatter as scatter
     from fselect_core.plots.scatter import scatter_matrix as scatter_matrix
     from fselect_core.preparation import Preparation as Preparation
+    from fselect_core.preparation import WordFeatures as WordFeatures
     from fselect_core.progress import Progress as Progress
     from fselect_core.selection import AutoSelector as AutoSelector
     from fselect_core.selection import EliminationSelector as EliminationSelector
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from fselect_core.selection import rank as rank
     from fselect_core.selection import separating_subsets as separating_subsets
     from fselect_core.spaces import best_views as best_views
+    from fselect_core.selection import word_metrics as word_metrics
     from fselect_core.splits import Resampling as Resampling
 
 # Imported on first use, so that the command starts without waiting for scikit-learn.
@@ -44,9 +46,11 @@ _HOMES = {
     "Dataset": "loading",
     "load": "loading",
     "Preparation": "preparation",
+    "WordFeatures": "preparation",
     "make_learner": "learners",
     "FeatureInducer": "induction",
     "rank": "selection",
+    "word_metrics": "selection",
     "RankSelector": "selection",
     "SearchSelector": "selection",
     "Evaluation": "evaluation",

@@ -15,13 +15,17 @@ from fselect_core.targets import Target
 
 @dataclass(frozen=True)
 class Problem:
-    """`groups` are codes and `time` ranks. `frame` is the user's DataFrame, if they gave one."""
+    """`groups` are codes and `time` ranks. `frame` is the user's DataFrame, if they gave one.
+
+    A frame with sparse columns is slow to slice, so only its `index` is kept.
+    """
 
     table: Table
     target: Target
     groups: Ints | None = None
     time: Ints | None = None
     frame: pd.DataFrame | None = None
+    index: "pd.Index[Any] | None" = None
 
     @classmethod
     def of(
@@ -37,13 +41,17 @@ class Problem:
         target.require_variety()
         if not isinstance(X, pd.DataFrame):
             X = pd.DataFrame(X).infer_objects() if table.kinds.any() else None
-        return cls(
-            table,
-            target,
-            None if groups is None else _group_codes(groups),
-            None if time is None else _time_ranks(time),
-            X,
+        groups = None if groups is None else _group_codes(groups)
+        return cls(table, target, groups, None if time is None else _time_ranks(time)).holding(
+            table, X
         )
+
+    def holding(self, table: Table, frame: pd.DataFrame | None) -> "Problem":
+        """The same rows with other columns, and the frame that those came from."""
+        if table.is_sparse and table.named:
+            index = pd.RangeIndex(len(table)) if frame is None else frame.index
+            return replace(self, table=table, frame=None, index=index)
+        return replace(self, table=table, frame=None if table.is_sparse else frame, index=None)
 
     @property
     def task(self) -> Task:
@@ -52,7 +60,9 @@ class Problem:
     @property
     def raw(self) -> Any:
         """The columns for code that is not ours."""
-        return self.table.values if self.frame is None else self.frame
+        if self.index is not None:
+            return self.table.to_frame(self.index)
+        return self.table.cells if self.frame is None else self.frame
 
     def __len__(self) -> int:
         return len(self.target)
@@ -68,11 +78,13 @@ class Problem:
             None if self.groups is None else self.groups[rows],
             None if self.time is None else self.time[rows],
             None if self.frame is None else self.frame.iloc[rows],
+            None if self.index is None else self.index[rows],
         )
 
     def select(self, columns: Ints) -> "Problem":
         frame = None if self.frame is None else self.frame.iloc[:, columns]
-        return Problem(self.table.select(columns), self.target, self.groups, self.time, frame)
+        table = self.table.select(columns)
+        return Problem(table, self.target, self.groups, self.time, frame, self.index)
 
 
 def _group_codes(groups: Any) -> Ints:

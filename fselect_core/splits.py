@@ -176,7 +176,7 @@ def _given_folds(cv: Any, problem: Problem) -> list[Fold]:
             if time is not None:
                 rows = np.argsort(time, kind="stable")
             ordered_groups = None if groups is None else groups[rows]
-            cv = cv.split(problem.table.values[rows], problem.target.values[rows], ordered_groups)
+            cv = cv.split(problem.table.cells[rows], problem.target.values[rows], ordered_groups)
         folds = [Fold(rows[train], rows[test]) for train, test in cv]
     except (IndexError, TypeError, ValueError) as error:
         raise InputError(

@@ -5,6 +5,7 @@ Nothing here learns from the data: a category's code is only another name for it
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
@@ -16,21 +17,28 @@ from sklearn.utils import check_array
 
 from fselect_core.arrays import Bools, Floats, Ints
 from fselect_core.errors import InputError
+from fselect_core.sparsity import side_by_side, sparse_columns, stored_by_column, tidied
 
 NUMBER, ORDERED, CATEGORY, DATE = range(4)
 UNSEEN = -1.0
 MOST_DENSE_CELLS = 250_000_000
+_NARROW_COLUMNS, _NARROW_CELLS = 300, 25_000_000
 
 
 @dataclass(frozen=True)
 class Table:
-    """Numbers as they are, dates as days since 1970, categories as codes, and NaN for gaps."""
+    """Numbers as they are, dates as days since 1970, categories as codes, and NaN for gaps.
 
-    values: Floats
+    `cells` is a sparse matrix where any column is `from_sparse`, as words are. Such columns are
+    complete, and keep their units. `values` is always dense, so select few columns before it.
+    """
+
+    cells: Any
     names: NDArray[np.object_]
     kinds: Ints
     levels: NDArray[np.object_]  # a pandas Index for each category column
     named: bool
+    from_sparse: Bools
 
     @classmethod
     def of(cls, X: Any, like: "Table | None" = None) -> "Table":
@@ -38,7 +46,7 @@ class Table:
         if isinstance(X, Table):
             return X
         if not isinstance(X, pd.DataFrame):
-            X = _as_matrix(X)
+            X = tidied(X) if _stays_sparse(X, like) else _as_matrix(X)
         if 0 in X.shape:
             raise InputError(
                 f"Found {X.shape[0]} sample(s) and {X.shape[1]} feature(s) (shape={X.shape}) "
@@ -49,8 +57,22 @@ class Table:
         width = X.shape[1]
         names, named = names_of(X), has_names(X)
         kinds, levels = np.full(width, NUMBER), np.full(width, None, dtype=object)
+        from_sparse = np.zeros(width, dtype=bool)
         if like is not None:
             names, named, kinds, levels = like.names, like.named, like.kinds, like.levels
+            from_sparse = like.from_sparse
+        if sparse.issparse(X):
+            return cls(X, names, kinds, levels, named, from_sparse)._checked(like)
+        if isinstance(X, pd.DataFrame) and (stored := sparse_columns(X) & (kinds == NUMBER)).any():
+            words, others = np.flatnonzero(stored), np.flatnonzero(~stored)
+            cells = X.iloc[:, words].sparse.to_coo()  # type: ignore[attr-defined]
+            if len(others):
+                rest = cls.of(X.iloc[:, others], None if like is None else like.select(others))
+                kinds[others], levels[others] = rest.kinds, rest.levels
+                cells = side_by_side(cells, rest.cells)[:, np.argsort(np.append(words, others))]
+            return cls(tidied(cells), names, kinds, levels, named, from_sparse)._checked(
+                like, stored
+            )
         if isinstance(X, np.ndarray) and X.dtype.kind in "iufb" and not kinds.any():
             values = X.astype(float, copy=False)
         else:
@@ -65,25 +87,79 @@ class Table:
         infinite = np.isinf(values)
         if infinite.any():
             values = np.where(infinite, np.nan, values)
-        return cls(values, names, kinds, levels, named)
+        return cls(values, names, kinds, levels, named, from_sparse)
+
+    def _checked(self, like: "Table | None", stored: Bools | bool = True) -> "Table":
+        """Infinities become gaps, and a sparse column with gaps becomes an ordinary one."""
+        cells, complete = self.cells, np.ones(self.shape[1], dtype=bool)
+        if (gaps := ~np.isfinite(cells.data)).any():
+            complete, cells = stored_by_column(cells, gaps * 1.0) == 0, cells.copy()
+            cells.data[gaps] = np.nan
+        from_sparse = complete & stored if like is None else like.from_sparse
+        table = replace(self, cells=cells, from_sparse=from_sparse)
+        return table if from_sparse.any() else table.dense()
+
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.cells, np.ndarray)
+
+    @property
+    def values(self) -> Floats:
+        return self._filled_in if self.is_sparse else self.cells  # type: ignore[no-any-return]
+
+    @cached_property
+    def _filled_in(self) -> Floats:
+        return _as_matrix(self.cells)
+
+    def dense(self) -> "Table":
+        return replace(self, cells=self.values)
+
+    def column(self, index: int) -> Floats:
+        return np.asarray(
+            self.cells[:, [index]].toarray() if self.is_sparse else self.cells[:, [index]]
+        )[:, 0]
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.cells.data if self.is_sparse else self.cells).any())
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.values), len(self.names)
+        return len(self), len(self.names)
 
     @property
     def is_category(self) -> Bools:
         return np.equal(self.kinds, CATEGORY)
 
     def __len__(self) -> int:
-        return len(self.values)
+        return int(self.cells.shape[0])
 
     def take(self, rows: Ints) -> "Table":
-        return replace(self, values=self.values[rows])
+        return replace(self, cells=self.cells[rows])
 
     def select(self, columns: Ints) -> "Table":
         parts = (self.names[columns], self.kinds[columns], self.levels[columns])
-        return Table(self.values[:, columns], *parts, self.named)
+        table = Table(self.cells[:, columns], *parts, self.named, self.from_sparse[columns])
+        return table.dense() if self.is_sparse and not table.from_sparse.any() else table
+
+    def beside(self, other: "Table") -> "Table":
+        """These columns and then the other's, stored sparse."""
+        names, kinds, levels, from_sparse = (
+            np.append(getattr(self, part), getattr(other, part))
+            for part in ("names", "kinds", "levels", "from_sparse")
+        )
+        return Table(side_by_side(self.cells, other.cells), names, kinds, levels, True, from_sparse)
+
+    def to_frame(self, index: "pd.Index[Any]") -> pd.DataFrame:
+        """A frame that converts back into this table."""
+        words, others = np.flatnonzero(self.from_sparse), np.flatnonzero(~self.from_sparse)
+        rest = {at: _decode(self.column(at), self.kinds[at], self.levels[at]) for at in others}
+        frame = pd.DataFrame(rest, index)
+        if len(words):
+            cells = sparse.csc_array(self.cells[:, words])
+            stored = pd.DataFrame.sparse.from_spmatrix(cells, index, words)  # type: ignore[attr-defined]
+            frame = pd.concat([frame, stored], axis=1).sort_index(axis=1)
+        return frame.set_axis(pd.Index(self.names, tupleize_cols=False), axis=1)
 
     def positions(self, names: Sequence[Hashable] | str, role: str) -> Ints:
         """Where the columns that a user listed are, by name or by position."""
@@ -120,6 +196,15 @@ def shuffled_by_name(names: NDArray[np.object_], seed: int = 0) -> Ints:
     texts = (f"{seed}:{name}".encode(errors="replace") for name in names)
     keys = b"".join(blake2b(text, digest_size=8).digest() for text in texts)
     return np.argsort(np.frombuffer(keys, dtype="<u8"), kind="stable")
+
+
+def _stays_sparse(X: Any, like: Table | None) -> bool:
+    """A small, narrow matrix is an ordinary table, however it is stored."""
+    if not sparse.issparse(X) or X.ndim != 2 or X.dtype.kind == "c":
+        return False
+    if like is not None:
+        return bool(like.from_sparse.any())
+    return bool(X.shape[1] > _NARROW_COLUMNS or np.prod(X.shape, dtype=float) > _NARROW_CELLS)
 
 
 def _as_matrix(X: Any) -> NDArray[Any]:
@@ -172,6 +257,13 @@ def _describe(column: "pd.Series[Any]") -> tuple[int, "pd.Index[Any] | None"]:
     if dtype.kind == "m" or content in ("integer", "floating", "mixed-integer-float", "decimal"):
         return NUMBER, None
     return CATEGORY, pd.Index(_hashable(column).dropna().unique()).sort_values()
+
+
+def _decode(values: Floats, kind: int, levels: "pd.Index[Any]") -> Any:
+    if kind in (ORDERED, CATEGORY):
+        codes = np.nan_to_num(values, nan=UNSEEN).astype(np.intp)
+        return pd.Categorical.from_codes(codes, levels, kind == ORDERED)  # type: ignore[arg-type]
+    return pd.to_datetime(np.round(values * 86_400), unit="s").array if kind == DATE else values
 
 
 def _hashable(column: "pd.Series[Any]") -> "pd.Series[Any]":

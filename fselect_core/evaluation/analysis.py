@@ -15,6 +15,7 @@ from fselect_core.evaluation.giveaways import giveaways
 from fselect_core.evaluation.nested import Study, has_rows
 from fselect_core.evaluation.recipe import Recipe
 from fselect_core.evaluation.roles import NO_USE, roles
+from fselect_core.evaluation.word_steps import with_words, word_notes
 from fselect_core.learners import task_for
 from fselect_core.loading import Dataset
 from fselect_core.metrics import Metric, find_metric
@@ -23,7 +24,7 @@ from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, report, share_of
 from fselect_core.sampling import sample_rows
 from fselect_core.selection.auto import MOST_ROWS
-from fselect_core.selection.workbench import MOST_SCREENED, screened
+from fselect_core.selection.workbench import MOST_SCREENED, screened, screened_width
 
 MOST_NESTED_ROWS = 60_000
 GIVES_AWAY = "gives the target away"
@@ -59,6 +60,7 @@ def analyze(
     your own to score beside ours. `progress` first receives a provisional `Answer` as `partial`.
     """
     notes: list[str] = []
+    features = with_words(features, X)
     if isinstance(X, Dataset):
         if y is not None:
             raise InputError("A Dataset holds its target. Choose it in load(), and pass no y.")
@@ -93,6 +95,10 @@ def _names(names: Any) -> tuple[Any, ...]:
     return () if names is None else (names,) if isinstance(names, str) else tuple(names)
 
 
+def _dense_width(problem: Problem) -> int:
+    return screened_width(problem.table) if problem.table.is_sparse else problem.table.shape[1]
+
+
 class _Job:
     def __init__(
         self,
@@ -112,7 +118,7 @@ class _Job:
 
     def provisional(self, recipe: Recipe, progress: ProgressCallback) -> Answer | None:
         """A linear search on a sample. It is nested too, so it is rough but not flattering."""
-        most = min(_QUICK_ROWS, max(200, _QUICK_CELLS // self.problem.table.shape[1]))
+        most = min(_QUICK_ROWS, max(200, _QUICK_CELLS // _dense_width(self.problem)))
         problem = self._sampled(self.problem, most, recipe.random_state)
         learner = "lda" if problem.target.n_classes else "linear"
         procedure, part = (
@@ -130,7 +136,7 @@ class _Job:
     ) -> Answer:
         problem, seed = self.problem, recipe.random_state
         if isinstance(recipe.cv, int | str) or hasattr(recipe.cv, "method"):
-            most = max(MOST_ROWS, _MOST_NESTED_CELLS // problem.table.shape[1])
+            most = max(MOST_ROWS, _MOST_NESTED_CELLS // _dense_width(problem))
             problem = self._sampled(problem, min(most, MOST_NESTED_ROWS), seed)
         flagged = self._giveaways(problem, recipe) if check else []
         end = 0.5 if flagged else 1.0
@@ -202,7 +208,9 @@ class _Job:
             notes.append(
                 f"Each fold chose its columns on about {MOST_ROWS:,} of its training rows."
             )
-        if study.width > MOST_SCREENED:
+        allowed = study.final.schema.select(study.allowed)
+        notes += word_notes(study.final.transformers, allowed)
+        if screened_width(allowed) == MOST_SCREENED < study.width:
             notes.append(
                 f"Each fold first kept the {MOST_SCREENED:,} columns that do best alone, so "
                 "columns that only work together may be missed."

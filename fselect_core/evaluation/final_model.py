@@ -41,7 +41,9 @@ def final_pipeline(study: Study, has_signal: bool) -> Pipeline:
         guess = DummyClassifier() if problem.target.n_classes else DummyRegressor()
         return Pipeline([("model", guess)]).fit(problem.raw, y)
     keep = KeepColumns(final.names, final.columns.tolist())
-    fitted = Pipeline([("columns", keep), *clone(final.learner).steps])
-    fitted.fit(final.built(problem).raw, y)
+    built = final.built(problem)
+    if built.index is not None:  # taken by name, so the other words need not be written out
+        built = built.select(final.columns)
+    fitted = Pipeline([("columns", keep), *clone(final.learner).steps]).fit(built.raw, y)
     building = [] if final.transformers is None else final.transformers.steps
     return Pipeline([*building, *fitted.steps])

@@ -21,6 +21,7 @@ from fselect_core.predictions import Predictions, join_rows
 from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, Tally
+from fselect_core.scorers.screen import screen_note
 from fselect_core.splits import Splits, make_splits
 from fselect_core.table import Table
 from fselect_core.targets import Target
@@ -116,14 +117,20 @@ class Study:
         metric, scorer = procedure.metric, FoldScoring(procedure.metric, problem.target, splits)
         count = len(scorer.folds)
         tally = Tally(progress, "Scoring on held-out rows", count + final)
+        notes: set[str] = set()
 
         def run(index: int) -> tuple[Any, ...]:
             if index == count:
                 return (procedure.choose(problem, tally.part(index)),)
             train, held_out = (problem.take(rows) for rows in scorer.folds[index])
-            choice = procedure.choose(train, tally.part(index))
-            both = choice, procedure.without_selection(choice, train)
-            predicted = [each.predict(train, held_out, metric) for each in both]
+            choice, seen = procedure.choose_and_build(train, tally.part(index))
+            if choice.transformers is not None and not seen.table.is_sparse:
+                seen = choice.built(train)  # a transformer may cross-fit its training rows
+            everything, unseen = procedure.without_selection(choice, seen), choice.built(held_out)
+            if everything.is_too_wide():
+                notes.add(screen_note("The model on all columns needs a dense table, and"))
+            both = choice, everything.within_reach(seen)
+            predicted = [each.predict_built(seen, unseen, metric) for each in both]
             tally.finish(index)
             return choice, *predicted, guess_without_columns(train.target, metric, len(held_out))
 
@@ -131,6 +138,7 @@ class Study:
         choices, chosen, complete, blind = zip(*runs[:count], strict=True)
         kept = list(choices[: len(splits.folds)])
         evaluation = _summarise(problem, scorer, chosen, complete, blind, kept)
+        evaluation.notes.extend(notes)
         return cls(procedure, problem, scorer, kept, evaluation, runs[-1][0] if final else None)  # type: ignore[arg-type]
 
     @cached_property
@@ -193,7 +201,8 @@ def _by_row(problem: Problem, rows: Any, pooled: Predictions) -> "pd.Series[Any]
     values = target.classes[pooled.labels[0]] if target.n_classes else pooled.numbers[0]
     distinct, first = np.unique(rows, return_index=True)
     by_row = pd.Series(values[first], distinct, name="predicted").reindex(range(len(problem)))
-    return by_row if problem.frame is None else by_row.set_axis(problem.frame.index)
+    index = problem.index if problem.frame is None else problem.frame.index
+    return by_row if index is None else by_row.set_axis(index)
 
 
 def _with_test_rows(problem: Problem, X: Any, y: Any) -> tuple[Problem, Problem]:
@@ -207,4 +216,5 @@ def _with_test_rows(problem: Problem, X: Any, y: Any) -> tuple[Problem, Problem]
     )
     train, test = np.split(np.arange(len(both)), [len(problem)])
     frame = X[problem.frame.columns] if problem.table.named and problem.frame is not None else None
-    return replace(problem, target=both.take(train)), Problem(table, both.take(test), frame=frame)
+    unseen = Problem(table, both.take(test)).holding(table, frame)
+    return replace(problem, target=both.take(train)), unseen

@@ -13,13 +13,15 @@ from sklearn.utils.validation import has_fit_parameter
 
 from fselect_core.arrays import Ints
 from fselect_core.errors import Cancelled, InputError
-from fselect_core.learners import learner_for
+from fselect_core.evaluation.word_steps import last_words, named_in_words, steps_of
+from fselect_core.learners import learner_for, takes_sparse
 from fselect_core.learners.fitting import fit_and_predict
 from fselect_core.metrics import Metric
 from fselect_core.predictions import Predictions
-from fselect_core.preparation import Preparation
+from fselect_core.preparation import Preparation, WordFeatures
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback
+from fselect_core.scorers.screen import needs_screen, survivors
 from fselect_core.selection import Selector
 from fselect_core.table import Table
 from fselect_core.targets import typed_target
@@ -53,6 +55,11 @@ class Choice:
         """With the columns that the selector chose among."""
         if self.transformers is None:
             return problem
+        if (words := last_words(self.transformers)) is not None:
+            rows = problem.raw
+            for _, step in self.transformers.steps[:-1]:
+                rows = step.transform(rows)
+            return _with_words(problem, words, words.table(rows, self.schema), rows)
         built = self.transformers.transform(problem.raw)
         return _holding(problem, built, self.transformers, self.schema)
 
@@ -60,7 +67,21 @@ class Choice:
         return self.built(problem).select(self.columns)
 
     def predict(self, train: Problem, test: Problem, metric: Metric) -> Predictions:
-        return fit_and_predict(self.learner, self.applied_to(train), self.applied_to(test), metric)
+        return self.predict_built(self.built(train), self.built(test), metric)
+
+    def predict_built(self, train: Problem, test: Problem, metric: Metric) -> Predictions:
+        seen, unseen = train.select(self.columns), test.select(self.columns)
+        return fit_and_predict(self.learner, seen, unseen, metric)
+
+    def is_too_wide(self) -> bool:
+        """Whether it would hand a whole vocabulary to a learner that needs a dense table."""
+        return needs_screen(self.schema.select(self.columns)) and not takes_sparse(self.learner)
+
+    def within_reach(self, train: Problem) -> "Choice":
+        """With no more words than its learner can take. `train` has been built."""
+        if not self.is_too_wide():
+            return self
+        return replace(self, columns=self.columns[survivors(train.select(self.columns))])
 
 
 @dataclass(frozen=True)
@@ -74,11 +95,21 @@ class Procedure:
     seed: int
 
     def choose(self, problem: Problem, progress: ProgressCallback | None = None) -> Choice:
+        return self.choose_and_build(problem, progress)[0]
+
+    def choose_and_build(
+        self, problem: Problem, progress: ProgressCallback | None
+    ) -> tuple[Choice, Problem]:
+        """The choice, and the problem as the selector saw it."""
         last, transformers = clone(final_step(self.selector)), None
         if isinstance(self.selector, Pipeline) and len(self.selector) > 1:
             transformers = clone(self.selector[:-1])
-            built = _fit_transformers(transformers, problem)
-            problem = _holding(problem, built, transformers, None)
+            if last_words(transformers) is None:
+                built = _fit_transformers(transformers, problem)
+                problem = _holding(problem, built, transformers, None)
+            else:
+                transformers = Pipeline(steps_of(transformers))
+                problem = _fit_ending_in_words(transformers, last, problem)
         if isinstance(last, Selector):
             if last.preparation is None and "preparation" in last.get_params(deep=False):
                 last.set_params(preparation=self.preparation)
@@ -89,7 +120,7 @@ class Procedure:
             last.fit(problem.raw, problem.target.decoded(), **_context(last, problem))
             columns = last.get_support(indices=True)
         schema = problem.table.take(np.arange(0))
-        return Choice(transformers, schema, columns, self.learner_for(last, problem), last)
+        return Choice(transformers, schema, columns, self.learner_for(last, problem), last), problem
 
     def without_selection(self, choice: Choice, problem: Problem) -> Choice:
         """All the columns that the selector was allowed."""
@@ -124,10 +155,19 @@ def _fit_transformers(transformers: Pipeline, problem: Problem) -> Any:
     return transformers.fit_transform(problem.raw, y, **context)
 
 
+def _fit_ending_in_words(transformers: Pipeline, selector: Any, problem: Problem) -> Problem:
+    earlier, words = transformers[:-1], transformers[-1]
+    rows = _fit_transformers(earlier, problem) if len(earlier) else problem.raw
+    return _with_words(problem, words, named_in_words(words, rows, selector), rows)
+
+
+def _with_words(problem: Problem, words: WordFeatures, table: Table, rows: Any) -> Problem:
+    return problem.holding(table, None if table.is_sparse else words.transform(rows))
+
+
 def _holding(problem: Problem, X: Any, transformers: Any, like: Table | None) -> Problem:
     """The problem with the transformers' output for its columns, under their names if known."""
     if isinstance(X, np.ndarray):
         with suppress(AttributeError, ValueError):
             X = pd.DataFrame(X, columns=transformers.get_feature_names_out())
-    frame = X if isinstance(X, pd.DataFrame) else None
-    return replace(problem, table=Table.of(X, like), frame=frame)
+    return problem.holding(Table.of(X, like), X if isinstance(X, pd.DataFrame) else None)

@@ -9,6 +9,7 @@ from sklearn.utils import get_tags
 
 from fselect_core.errors import InputError
 from fselect_core.learners.catalogue import LEARNERS
+from fselect_core.learners.id3 import ID3
 from fselect_core.methods import Task
 from fselect_core.metrics import find_metric, task_of_metric
 from fselect_core.preparation import Preparation, Preparer
@@ -38,7 +39,9 @@ def make_learner(
         model = learner.classifier(class_weight="balanced" if balanced else None)
     seeds = {key: random_state for key in model.get_params() if key.endswith("random_state")}
     model.set_params(**{**seeds, **settings})
-    prepare = "passthrough" if learner.raw else Preparer(preparation, learner.geometric)
+    prepare = (
+        "passthrough" if learner.raw else Preparer(preparation, learner.geometric, learner.sparse)
+    )
     return Pipeline([("prepare", prepare), ("model", model)])
 
 
@@ -72,13 +75,22 @@ def learner_for(
         raise InputError(
             f"{type(learner).__name__} does not apply to {problem.task}. Choose another learner."
         )
-    table = problem.table
-    digestible = not table.kinds.any() and (
-        get_tags(learner).input_tags.allow_nan or not np.isnan(table.values).any()
+    table, accepted = problem.table, get_tags(learner).input_tags
+    digestible = not (table.kinds.any() or table.is_sparse) and (
+        accepted.allow_nan or not table.has_gaps
     )
     if isinstance(learner, Pipeline) or (digestible and preparation is None):
         return clone(learner)
-    return Pipeline([("prepare", Preparer(preparation, False)), ("model", clone(learner))])
+    prepare = Preparer(preparation, False, table.is_sparse and accepted.sparse)
+    return Pipeline([("prepare", prepare), ("model", clone(learner))])
+
+
+def takes_sparse(learner: Any) -> bool:
+    """Whether an estimator for raw columns can be given a whole vocabulary."""
+    preparer, _ = parts_of(learner)
+    if preparer is None:  # a user's own Pipeline is trusted to
+        return not (isinstance(learner, Pipeline) and isinstance(learner[-1], ID3))
+    return preparer.keep_sparse
 
 
 def parts_of(learner: Any) -> tuple[Preparer | None, Any]:

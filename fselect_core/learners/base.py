@@ -33,6 +33,7 @@ class Model(BaseEstimator):
     """`learn` and `predictions` skip validation: they take clean floats and class codes."""
 
     class_weight: str | None = None
+    takes_sparse = False
 
     def learn(self, X: Floats, y: Any) -> None:
         raise NotImplementedError
@@ -42,7 +43,16 @@ class Model(BaseEstimator):
 
     def _checked(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return np.asarray(validate_data(self, X, reset=False, dtype=np.float64))
+        return validate_data(self, X, reset=False, **self._accepted)  # type: ignore[no-any-return]
+
+    @property
+    def _accepted(self) -> dict[str, Any]:
+        return {"dtype": np.float64, "accept_sparse": self.takes_sparse and ["csr", "csc"]}
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = self.takes_sparse
+        return tags
 
 
 class Regressor(RegressorMixin, Model):
@@ -57,7 +67,7 @@ class Regressor(RegressorMixin, Model):
 
 class Classifier(ClassifierMixin, Model):
     def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y, dtype=np.float64)
+        X, y = validate_data(self, X, y, **self._accepted)
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
         if len(self.classes_) > 1:
@@ -67,7 +77,7 @@ class Classifier(ClassifierMixin, Model):
     def _predicted(self, X: Any) -> Predictions:
         X = self._checked(X)
         if len(self.classes_) == 1:
-            return Predictions(np.ones((1, 1, len(X))), "probability")
+            return Predictions(np.ones((1, 1, X.shape[0])), "probability")
         return self.predictions(X)
 
     def predict(self, X: Any) -> Any:

@@ -19,6 +19,7 @@ from fselect_core.learners.logistic import Logistic
 from fselect_core.learners.naive_bayes import NaiveBayes
 from fselect_core.learners.neighbours import NeighboursClassifier, NeighboursRegressor
 from fselect_core.learners.stock import BalancedNetwork
+from fselect_core.learners.word_bayes import MultinomialBayes
 from fselect_core.methods import BOTH_TASKS, CLASSES_ONLY, Catalogue, Method
 
 
@@ -27,6 +28,7 @@ class Learner(Method):
     """`classifier` takes `class_weight`. `raw` learners take the user's columns without a
     `Preparer`, and `fast` ones have a batch evaluator. `geometric` ones get standardised columns;
     so do scikit-learn's trees, which would take all values within 10⁻⁷ for equal.
+    `sparse` ones can take a whole vocabulary.
     """
 
     classifier: Callable[..., Any]
@@ -34,6 +36,7 @@ class Learner(Method):
     geometric: bool = True
     fast: bool = False
     raw: bool = False
+    sparse: bool = False
 
 
 def _declare(name: str, label: str, explanation: str, *models: Any, **traits: Any) -> Learner:
@@ -70,6 +73,14 @@ LEARNERS = Catalogue(
         NaiveBayes,
         geometric=False,
         fast=True,
+        sparse=True,
+    ),
+    _declare(
+        "multinomial_bayes",
+        "Naive Bayes for words",
+        "Each class draws its words from its own bag; only the words that a text holds count.",
+        MultinomialBayes,
+        sparse=True,
     ),
     _declare(
         "lda",
@@ -84,6 +95,7 @@ LEARNERS = Catalogue(
         "The straight boundary under which the training labels are most likely.",
         Logistic,
         fast=True,
+        sparse=True,
     ),
     _declare(
         "linear",
@@ -99,6 +111,7 @@ LEARNERS = Catalogue(
         "The straight boundary with the widest margin.",
         lambda class_weight: LinearSVC(class_weight=class_weight, max_iter=10_000),
         lambda: _in_any_units(LinearSVR(loss="squared_epsilon_insensitive", epsilon=0.1)),
+        sparse=True,
     ),
     _declare(
         "rbf_svm",
@@ -112,6 +125,7 @@ LEARNERS = Catalogue(
         "Perceptron",
         "A straight boundary, nudged after each mistake.",
         Perceptron,
+        sparse=True,
     ),
     _declare(
         "neural_net",
@@ -126,6 +140,7 @@ LEARNERS = Catalogue(
         "A chain of yes/no questions, each about one column.",
         DecisionTreeClassifier,
         DecisionTreeRegressor,
+        sparse=True,
     ),
     _declare(
         "id3",
@@ -141,6 +156,7 @@ LEARNERS = Catalogue(
         "A hundred trees vote; each sees resampled rows, and a sample of columns at each split.",
         RandomForestClassifier,
         RandomForestRegressor,
+        sparse=True,
     ),
     _declare(
         "extra_trees",

@@ -48,7 +48,7 @@ def refit(model: Any, seen: Any, target: Target, unseen: Any, metric: Metric) ->
     if target.n_classes:
         classes, y = np.unique(y, return_inverse=True)
         if len(classes) == 1:
-            return guess_without_columns(target, metric, len(unseen))
+            return guess_without_columns(target, metric, np.shape(unseen)[0])
     if isinstance(model, Model):
         model.learn(seen, y)
         predicted = model.predictions(unseen)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from fselect_core.arrays import Floats
@@ -16,12 +17,20 @@ _MOST_WEIGHTS = 100  # beyond this, forming the Hessian costs more than it saves
 class Logistic(OddsClassifier):
     """scikit-learn's L2-penalised, multinomial model; a larger `C` penalises less."""
 
+    takes_sparse = True
+
     def __init__(self, C: float = 1.0, class_weight: str | None = None, tol: float = 1e-11) -> None:
         self.C = C
         self.tol = tol
         self.class_weight = class_weight
 
     def learn(self, X: Floats, y: Any) -> None:
+        if sparse.issparse(X):  # centring would fill it up
+            self.centre_ = np.zeros(X.shape[1])
+            self.weights_, self.offsets_ = self._without_hessian(
+                X, y, row_weights(y, self.class_weight)
+            )
+            return
         self.centre_ = X.mean(axis=0)
         X, axes = X - self.centre_, None
         if X.shape[1] > len(X):  # the weights lie in the span of the rows
@@ -44,7 +53,10 @@ class Logistic(OddsClassifier):
         return slopes, offsets
 
     def predictions(self, X: Floats) -> Predictions:
-        odds = self.weights_ @ (X - self.centre_).T + self.offsets_[:, None]
+        if sparse.issparse(X):
+            odds = self.weights_ @ X.T + (self.offsets_ - self.weights_ @ self.centre_)[:, None]
+        else:
+            odds = self.weights_ @ (X - self.centre_).T + self.offsets_[:, None]
         return Predictions(odds[None], "log_odds")
 
     @property

@@ -3,10 +3,12 @@
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from fselect_core.arrays import Floats
 from fselect_core.learners.base import OddsClassifier, row_weights
 from fselect_core.predictions import Predictions
+from fselect_core.sparsity import extremes, shifted, stored_by_column
 
 VARIANCE_FLOOR = 1e-4
 _CELLS_AT_ONCE = 4_000_000
@@ -19,20 +21,26 @@ class NaiveBayes(OddsClassifier):
     says nothing.
     """
 
+    takes_sparse = True
+
     def __init__(self, class_weight: str | None = None) -> None:
         self.class_weight = class_weight
 
     def learn(self, X: Floats, y: Any) -> None:
-        low, high = X.min(axis=0), X.max(axis=0)
+        low, high = extremes(X)
         self.low_, self.span_ = low, np.where(high > low, high - low, np.inf)
-        unit = (X - low) / self.span_
+        if sparse.issparse(X):
+            unit: Any = shifted(sparse.csr_array(X), low, self.span_)
+            self.two_valued_ = stored_by_column(unit, ~np.isin(unit.data, (0, 1)) * 1.0) == 0
+        else:
+            unit = (X - low) / self.span_
+            self.two_valued_ = ((unit == 0) | (unit == 1)).all(axis=0)
         members = (y == np.arange(y.max() + 1)[:, None]) * 1.0
         counts = members.sum(axis=1, keepdims=True)
-        means, squares = members @ unit / counts, members @ np.square(unit) / counts
+        means, squares = members @ unit / counts, members @ unit**2 / counts
         shares = counts[:, 0] / len(y)
         overall = shares @ squares - (shares @ means) ** 2
         variances = np.maximum(squares - means**2, VARIANCE_FLOOR * overall)
-        self.two_valued_ = ((unit == 0) | (unit == 1)).all(axis=0)
         variances[:, self.two_valued_] = 1
 
         # Either log likelihood is a polynomial in the column: square, linear and constant parts.
@@ -54,6 +62,12 @@ class NaiveBayes(OddsClassifier):
         return np.asarray((square * unit + linear) * unit + constant)
 
     def predictions(self, X: Floats) -> Predictions:
+        if sparse.issparse(X):
+            unit = shifted(sparse.csr_array(X), self.low_, self.span_)
+            unit.data = np.where(self.two_valued_[unit.indices], unit.data.clip(0, 1), unit.data)
+            square, linear, constant = self.polynomials_[..., 0]
+            odds = (unit**2 @ square + unit @ linear + constant.sum(axis=0)).T
+            return Predictions((self.prior_odds_ + odds)[None], "log_odds")
         pieces = np.array_split(X, 1 + X.size * len(self.prior_odds_) // _CELLS_AT_ONCE)
         odds = np.concatenate([self.terms(piece).sum(axis=0) for piece in pieces], axis=1)
         return Predictions((self.prior_odds_ + odds)[None], "log_odds")

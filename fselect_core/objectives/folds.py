@@ -45,7 +45,7 @@ def shared_parts(learner: Any, problem: Problem) -> tuple[Any, Any] | None:
     plain = type(model).__module__.startswith("sklearn.") and not any(
         hasattr(setting, "fit") or callable(setting) for setting in model.get_params().values()
     )  # any other model may expect its columns by name
-    numbers = not problem.table.kinds.any() and not np.isnan(problem.table.values).any()
+    numbers = not problem.table.kinds.any() and not problem.table.has_gaps
     if plain and numbers and all(type(step) in _COLUMN_SCALERS for step in scalers):
         return scalers, model
     return None

@@ -116,7 +116,7 @@ def _prepared_question(preparer: Preparer, column: int, threshold: float) -> Que
     def prepared(values: Floats) -> Floats:
         trials = np.zeros((len(values), len(schema.names)))
         trials[:, owner] = values
-        return preparer.apply(replace(schema, values=trials))[:, column]
+        return preparer.apply(replace(schema, cells=trials))[:, column]
 
     if suffix == " missing":
         return name, ["known", _GAP]

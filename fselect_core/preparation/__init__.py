@@ -8,5 +8,16 @@ from fselect_core.preparation.choices import (
     Preparation,
 )
 from fselect_core.preparation.preparer import Preparer
+from fselect_core.preparation.vocabulary import WEIGHTINGS
+from fselect_core.preparation.words import WordFeatures
 
-__all__ = ["DISCRETISATIONS", "ENCODINGS", "IMPUTATIONS", "SCALINGS", "Preparation", "Preparer"]
+__all__ = [
+    "DISCRETISATIONS",
+    "ENCODINGS",
+    "IMPUTATIONS",
+    "SCALINGS",
+    "WEIGHTINGS",
+    "Preparation",
+    "Preparer",
+    "WordFeatures",
+]

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn import config_context
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
@@ -13,8 +14,11 @@ from fselect_core.arrays import Floats, Ints
 from fselect_core.preparation import steps
 from fselect_core.preparation.choices import Preparation
 from fselect_core.preparation.discretise import quantile_classes
+from fselect_core.sparsity import holding, side_by_side
 from fselect_core.table import CATEGORY, DATE, NUMBER, Table, shuffled_by_name
 from fselect_core.targets import Target
+
+_FEW_WORDS = 100  # up to here, dense arithmetic is quicker
 
 
 class _Block(NamedTuple):
@@ -47,23 +51,30 @@ class Preparer(TransformerMixin, BaseEstimator):
 
     `owners_` gives the input column behind each output column. Named columns come out in an
     order set by their names, so that no model depends on the order in which they came in.
-    `standardise` settles the choice `scale="auto"`.
+    `standardise` settles the choice `scale="auto"`. Sparse columns pass through as they are;
+    with `keep_sparse`, many of them make the whole result a sparse matrix.
     """
 
-    def __init__(self, preparation: Preparation | None = None, standardise: bool = True) -> None:
+    def __init__(
+        self,
+        preparation: Preparation | None = None,
+        standardise: bool = True,
+        keep_sparse: bool = False,
+    ) -> None:
         self.preparation = preparation
         self.standardise = standardise
+        self.keep_sparse = keep_sparse
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self.fit_transform(X, y)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
-        return np.array(self.learn(Table.of(X), y))
+        return _own(self.learn(Table.of(X), y))
 
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return np.array(self.apply(Table.of(X, like=self.schema_)))
+        return _own(self.apply(Table.of(X, like=self.schema_)))
 
     def learn(self, table: Table, y: Any) -> Floats:
         """`fit_transform` without conversions. The result may share the table's memory."""
@@ -97,8 +108,23 @@ class Preparer(TransformerMixin, BaseEstimator):
         return self.steps_[name]
 
     def _prepare(self, table: Table, y: Any) -> _Block:
+        from_sparse = self.schema_.from_sparse
+        if not from_sparse.any():
+            return self._prepare_ordinary(table, np.arange(table.shape[1]), y)
+        words, others = np.flatnonzero(from_sparse), np.flatnonzero(~from_sparse)
+        own, blocks = table.select(words), []
+        if len(others):
+            blocks.append(self._prepare_ordinary(table.select(others), others, y))
+        if not self.keep_sparse or len(words) <= _FEW_WORDS:
+            return _joined([*blocks, _Block.of(np.nan_to_num(own.values), words)])
+        cells = sparse.csc_array(own.cells)
+        blocks.append(_Block.of(holding(cells, np.nan_to_num(cells.data)), words))
+        values, owners, suffixes = zip(*blocks, strict=True)
+        return _Block(side_by_side(*values), np.concatenate(owners), np.concatenate(suffixes))
+
+    def _prepare_ordinary(self, table: Table, places: Ints, y: Any) -> _Block:
         choices = self.preparation or Preparation()
-        raw = _Block.of(table.values, np.arange(table.shape[1]))
+        raw = _Block.of(table.values, places)
         with config_context(assume_finite=True, skip_parameter_validation=True):
             numbers, flags = self._complete(_numbers_in(raw, table.kinds), choices)
             codes = raw.where(table.kinds == CATEGORY)
@@ -153,6 +179,11 @@ class Preparer(TransformerMixin, BaseEstimator):
         return takes_raw_columns(super().__sklearn_tags__())
 
 
+def _own(values: Any) -> Any:
+    """A copy that shares no memory with the user's table."""
+    return values.tocsr(copy=True) if sparse.issparse(values) else np.array(values)
+
+
 def takes_raw_columns(tags: Any) -> Any:
     accepted = tags.input_tags
     accepted.allow_nan = accepted.string = accepted.sparse = True
@@ -164,8 +195,10 @@ def _numbers_in(raw: _Block, kinds: Ints) -> _Block:
         return raw
     suffixes = [f" {part}" for part in steps.DATE_PARTS]
     dates = [
-        _Block.of(steps.date_parts(raw.values[:, column]), np.full(len(suffixes), column), suffixes)
-        for column in np.flatnonzero(kinds == DATE)
+        _Block.of(steps.date_parts(raw.values[:, column]), np.full(len(suffixes), owner), suffixes)
+        for column, owner in zip(
+            np.flatnonzero(kinds == DATE), raw.owners[kinds == DATE], strict=True
+        )
     ]
     return _joined([raw.where((kinds != CATEGORY) & (kinds != DATE)), *dates])
 

@@ -41,7 +41,7 @@ def words_of(text: str) -> list[str]:
 
 def text_columns(frame: pd.DataFrame) -> list[Hashable]:
     """The columns of strings that read as sentences, and not as categories, names or codes."""
-    strings = [dtype == object or isinstance(dtype, pd.StringDtype) for dtype in frame.dtypes]
+    strings = [dtype.type in (str, np.object_) for dtype in frame.dtypes]
     return [frame.columns[at] for at in np.flatnonzero(strings) if _is_prose(frame.iloc[:, at])]
 
 

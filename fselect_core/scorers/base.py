@@ -7,15 +7,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.methods import Method
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, report
+from fselect_core.table import shuffled_by_name
 
 _CELLS_IN_CACHE = 1 << 17
 _CACHE_LINE = 8
+_BITS = 32  # scores that agree in this many leading bits are equal
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,9 @@ class Scorer(Method):
     """`compute(problem, run, **settings)` never sees a constant column or a constant target.
 
     `slow` ones compare rows or fit models. Scores `in_units` may be tiny and still mean
-    something. `floor` is the score of a column that varies but says nothing.
+    something. `floor` is the score of a column that varies but says nothing. `sparse` ones
+    judge each column alone, and take a table of nothing but sparse columns as it is. Those
+    `for_words` are offered on the pages only where there is text.
     """
 
     compute: Callable[..., Scored]
@@ -55,6 +60,8 @@ class Scorer(Method):
     two_classes: bool = False
     in_units: bool = False
     floor: float = 0.0
+    sparse: bool = False
+    for_words: bool = False
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -77,18 +84,32 @@ def counted(name: str, value: Any, least: int = 1) -> int:
     return int(value)
 
 
-def column_blocks(values: Floats, columns: Ints) -> Iterator[tuple[Ints, Floats]]:
+def column_blocks(values: Any, columns: Ints) -> Iterator[tuple[Ints, Floats]]:
     """Rising `columns` a few at a time, so that temporaries stay small. Blocks may be views."""
-    width = max(_CACHE_LINE, _CELLS_IN_CACHE // len(values))
+    width = max(_CACHE_LINE, _CELLS_IN_CACHE // values.shape[0])
+    is_sparse = not isinstance(values, np.ndarray)
+    values = values.tocsc() if is_sparse and len(columns) else values
     for start in range(0, len(columns), width):
         part = columns[start : start + width]
         adjacent = part[-1] - part[0] == len(part) - 1
-        yield part, values[:, part[0] : part[-1] + 1] if adjacent else values[:, part]
+        block = values[:, part[0] : part[-1] + 1] if adjacent else values[:, part]
+        yield part, block.toarray() if is_sparse else block
 
 
 def level_codes(column: Floats) -> Ints:
     """A category's codes counted from 0, which stands for a gap. Some may be unused."""
     return np.nan_to_num(column + 2, nan=0.0).astype(np.intp)
+
+
+def best_first(merits: Floats, names: NDArray[np.object_], seed: int) -> Ints:
+    """Positions by falling merit. Ties go by a seeded order of the names."""
+    fractions, exponents = np.frexp(merits)
+    with np.errstate(over="ignore"):
+        rounded = np.ldexp(np.round(fractions * 2.0**_BITS), exponents - _BITS)
+    _, tier, sizes = np.unique(-rounded, return_inverse=True, return_counts=True)
+    tied, luck = np.flatnonzero(sizes[tier] > 1), np.zeros(len(merits), dtype=np.intp)
+    luck[tied[shuffled_by_name(names[tied], seed)]] = np.arange(len(tied))
+    return np.argsort(tier * len(merits) + luck)
 
 
 def best_by_column(scores: Floats, owners: Ints, width: int) -> Floats:

@@ -44,11 +44,11 @@ def _fingerprints(problem: Problem) -> Floats:
     weights = np.random.default_rng(0).uniform(1, 2, table.shape[1])[np.argsort(by_name)]
     weights /= 4 * len(weights)  # so that no sum overflows
     mixed = problem.target.values / np.pi
-    for columns, block in column_blocks(table.values, np.flatnonzero(~table.is_category)):
+    for columns, block in column_blocks(table.cells, np.flatnonzero(~table.is_category)):
         part = block @ weights[columns]
         mixed += np.nan_to_num(block, nan=np.e) @ weights[columns] if np.isnan(part).any() else part
     for column in by_name[table.is_category[by_name]]:
-        codes = level_codes(table.values[:, column])
+        codes = level_codes(table.column(column))
         # Whole numbers add up to the same in any order; sums that differ by rounding are equal.
         marks = np.floor(np.frexp(mixed.astype(np.float32))[0] * 2**16) ** 2 % 65_521 + 1
         stands_for = np.sin(np.bincount(codes, marks))

@@ -1,15 +1,22 @@
 """The named scorers."""
 
+from functools import partial
 from typing import Any
 
 from fselect_core.errors import InputError
 from fselect_core.methods import BOTH_TASKS, CLASSES_ONLY, Catalogue
 from fselect_core.problem import Problem
-from fselect_core.scorers import importance, information, relief, separation
+from fselect_core.scorers import forman, importance, information, relief, separation
 from fselect_core.scorers.base import Scorer
 from fselect_core.scorers.custom import custom_scorer
 
 DEFAULT_SCORER = "mutual_information"
+
+
+def _for_words(name: str, label: str, explanation: str) -> Scorer:
+    compute = partial(forman.by_formula, name) if name in forman.FORMULAS else forman.at_random
+    return Scorer(name, label, explanation, CLASSES_ONLY, compute, sparse=True, for_words=True)
+
 
 SCORERS = Catalogue(
     "scorer",
@@ -19,6 +26,7 @@ SCORERS = Catalogue(
         "How many bits the column tells about the target, beyond what chance would give.",
         BOTH_TASKS,
         information.mutual_information,
+        sparse=True,
     ),
     Scorer(
         "f_test",
@@ -26,6 +34,7 @@ SCORERS = Catalogue(
         "The variation that goes with the target, against the variation that is left.",
         BOTH_TASKS,
         separation.f_test,
+        sparse=True,
     ),
     Scorer(
         "pearson",
@@ -33,6 +42,7 @@ SCORERS = Catalogue(
         "How closely the column and the target follow a straight line, up or down.",
         BOTH_TASKS,
         separation.pearson,
+        sparse=True,
     ),
     Scorer(
         "spearman",
@@ -40,6 +50,7 @@ SCORERS = Catalogue(
         "How steadily the target rises or falls with the column; outliers count little.",
         BOTH_TASKS,
         separation.spearman,
+        sparse=True,
     ),
     Scorer(
         "roc",
@@ -47,6 +58,7 @@ SCORERS = Catalogue(
         "How often the column puts two rows of different classes in the right order.",
         CLASSES_ONLY,
         separation.roc,
+        sparse=True,
         floor=0.5,
     ),
     Scorer(
@@ -55,6 +67,7 @@ SCORERS = Catalogue(
         "The distance between the class means, over the sum of their standard deviations.",
         CLASSES_ONLY,
         separation.golub,
+        sparse=True,
     ),
     Scorer(
         "fisher",
@@ -62,6 +75,7 @@ SCORERS = Catalogue(
         "The variance between the classes, over the variance within them.",
         CLASSES_ONLY,
         separation.fisher,
+        sparse=True,
     ),
     Scorer(
         "chi2",
@@ -69,6 +83,7 @@ SCORERS = Catalogue(
         "How far the counts of values against classes are from independence.",
         BOTH_TASKS,
         information.chi_squared,
+        sparse=True,
     ),
     Scorer(
         "information_gain",
@@ -76,6 +91,7 @@ SCORERS = Catalogue(
         "The bits of doubt about the target that the column removes; it favours many levels.",
         BOTH_TASKS,
         information.information_gain,
+        sparse=True,
     ),
     Scorer(
         "gain_ratio",
@@ -83,6 +99,7 @@ SCORERS = Catalogue(
         "Information gain over the column's own entropy, so that many levels cost something.",
         BOTH_TASKS,
         information.gain_ratio,
+        sparse=True,
     ),
     Scorer(
         "symmetrical_uncertainty",
@@ -90,6 +107,7 @@ SCORERS = Catalogue(
         "The share of their information that the column and the target have in common.",
         BOTH_TASKS,
         information.symmetrical_uncertainty,
+        sparse=True,
     ),
     Scorer(
         "mrmr",
@@ -146,8 +164,45 @@ SCORERS = Catalogue(
         "How much the column varies, in its own units; it never looks at the target.",
         BOTH_TASKS,
         separation.variance,
+        sparse=True,
         in_units=True,
     ),
+    _for_words(
+        "bns",
+        "Bi-normal separation",
+        "The gap between a word's true and false positive rates, in standard deviations.",
+    ),
+    _for_words(
+        "odds", "Odds ratio", "The odds of the word in positive rows, over its odds in the others."
+    ),
+    _for_words("oddn", "Odds numerator", "The true positive rate times the true negative rate."),
+    _for_words(
+        "pr",
+        "Probability ratio",
+        "The true positive rate over the false positive rate; it favours rare words.",
+    ),
+    _for_words(
+        "f1", "F1 of the word", "The F-measure of calling every row that holds the word positive."
+    ),
+    _for_words(
+        "pow",
+        "Power",
+        "The true negative rate less the false negative rate, each to the fifth power.",
+    ),
+    _for_words(
+        "acc",
+        "Accuracy of the word",
+        "Positive rows that hold the word, less the other rows that do.",
+    ),
+    _for_words(
+        "acc2",
+        "Balanced accuracy of the word",
+        "The difference between the true and false positive rates.",
+    ),
+    _for_words(
+        "dfreq", "Document frequency", "How many rows hold the word; it never looks at the target."
+    ),
+    _for_words("rand", "Random", "A random number: the baseline that any metric should beat."),
 )
 
 

@@ -31,11 +31,11 @@ def _call(function: Callable[[Any, Any], Any], problem: Problem, run: Run) -> Sc
     try:
         found = function(problem.raw.copy(), y)
     except (TypeError, ValueError):
-        if not (table.kinds.any() or np.isnan(table.values).any()):
+        if not (table.kinds.any() or table.has_gaps):
             raise
     else:
         return _checked(found, table.names)
-    preparer = Preparer(standardise=False)
+    preparer = Preparer(standardise=False, keep_sparse=True)
     prepared, owners = preparer.learn(table, problem.target).copy(), preparer.owners_
     parts = _checked(function(prepared, y), np.arange(len(owners)))
     p = None if parts.p is None else least_p_by_column(parts.p, owners, width)

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, digamma
 
-from fselect_core.arrays import Floats
+from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.problem import Problem
 from fselect_core.scorers.base import Run, Scored, column_blocks, counted
-from fselect_core.scorers.levels import BIT, Levels, classes_of, ratio
-from fselect_core.table import shuffled_by_name
+from fselect_core.scorers.levels import BIT, Counted, Levels, classes_of, ratio
+from fselect_core.scorers.presence import Presence
+from fselect_core.table import Table, shuffled_by_name
 
 _MRMR_STEPS = 100
 _JITTER = 1e-10
@@ -17,14 +18,18 @@ _JITTER = 1e-10
 
 def chi_squared(problem: Problem, run: Run, *, bins: int | None = None) -> Scored:
     """The bins ignore the target, or the p would be too small."""
-    levels, classes = Levels.of(problem.table, bins), classes_of(problem.target)
+    levels, classes = _counted(problem.table, bins), classes_of(problem.target)
     statistic = levels.against(classes)[1]
     freedom = (levels.summed((levels.sizes > 0) * 1.0) - 1) * (len(np.unique(classes)) - 1)
     return Scored(statistic, chdtrc(np.maximum(freedom, 1), statistic))
 
 
-def _levels(problem: Problem, bins: int | None) -> Levels:
-    return Levels.of(problem.table, bins, classes_of(problem.target) if bins is None else None)
+def _counted(table: Table, bins: int | None, cut_by: Ints | None = None) -> Counted:
+    return Presence(table.cells) if table.is_sparse else Levels.of(table, bins, cut_by)
+
+
+def _levels(problem: Problem, bins: int | None) -> Counted:
+    return _counted(problem.table, bins, classes_of(problem.target) if bins is None else None)
 
 
 def information_gain(problem: Problem, run: Run, *, bins: int | None = None) -> Scored:
@@ -49,12 +54,12 @@ def mutual_information(
     """
     table, classes = problem.table, classes_of(problem.target)
     bits, binned = np.zeros(table.shape[1]), np.ones(table.shape[1], dtype=bool)
-    if neighbours is not None:
+    if neighbours is not None and not table.is_sparse:
         binned = table.is_category | np.isnan(table.values).any(axis=0)
         for columns, block in column_blocks(table.values, np.flatnonzero(~binned)):
             bits[columns] = _ross(block, problem, counted("neighbours", neighbours), run.seed)
     if binned.any():
-        levels = Levels.of(table if binned.all() else table.select(np.flatnonzero(binned)), bins)
+        levels = _counted(table if binned.all() else table.select(np.flatnonzero(binned)), bins)
         bits[binned] = levels.against(classes)[0] - levels.by_chance(classes)
     return Scored(np.maximum(bits, 0.0), merits=bits)
 

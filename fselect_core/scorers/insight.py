@@ -21,14 +21,14 @@ NO_DIRECTION = "no clear direction"
 def directions(problem: Problem) -> "pd.Series[str]":
     """In words, each column's strongest rank correlation, where that has p under 0.05."""
     found = np.full(problem.table.shape[1], "constant", dtype=object)
-    if len(columns := np.flatnonzero(varying(problem.table.values))):
+    if len(columns := np.flatnonzero(varying(problem.table.cells))):
         found[columns] = _directions(problem.select(columns))
     return pd.Series(found, pd.Index(problem.table.names, name="column"), name="direction")
 
 
 def _directions(problem: Problem) -> list[str]:
     table, target = problem.table, problem.target
-    views = moments(problem, ranked=True)
+    views = moments(problem, ranked=not table.is_sparse)
     r = correlations(problem, views)
     classes = target.classes[target.counts() > 0] if target.n_classes else target.classes
     labels = [name if isinstance(name, str) else f"class {name}" for name in classes]
@@ -41,6 +41,7 @@ def _directions(problem: Problem) -> list[str]:
         column, code = views.owners[view], views.codes[view]
         if code == VALUES:
             cause = "later" if table.kinds[column] == DATE else "higher"
+            cause = "present" if table.from_sparse[column] else cause
         else:
             cause = f"is {table.levels[column][code - 2]}" if code else "missing"
         if len(classes):

@@ -23,8 +23,38 @@ def classes_of(target: Target) -> Ints:
     return target.values if target.n_classes else quantile_classes(target.values)
 
 
+class Counted:
+    """What follows from the `sizes` of all levels, of which each column's begin at `starts`."""
+
+    rows: int
+    sizes: Ints
+    starts: Ints
+
+    def against(self, other: Ints) -> tuple[Floats, Floats]:
+        raise NotImplementedError
+
+    def summed(self, by_level: Floats) -> Floats:
+        return np.add.reduceat(by_level, self.starts[:-1])
+
+    @cached_property
+    def entropies(self) -> Floats:
+        return np.asarray(self.summed(entr(self.sizes / self.rows)) / BIT)
+
+    def by_chance(self, other: Ints) -> Floats:
+        """Each column's mean information about `other` over all shuffles of the rows."""
+        from fselect_core.scorers.counting import chance_information
+
+        sizes, which = np.unique(self.sizes, return_inverse=True)
+        return np.asarray(self.summed(chance_information(sizes, np.bincount(other))[which]) / BIT)
+
+    def uncertainty(self, other: Ints) -> Floats:
+        """Each column's symmetrical uncertainty with `other`."""
+        entropy = entr(np.bincount(other) / len(other)).sum() / BIT
+        return ratio(2 * self.against(other)[0], self.entropies + entropy)
+
+
 @dataclass(frozen=True)
-class Levels:
+class Levels(Counted):
     """`codes` has a row for each column. A gap is a level; some codes may be unused."""
 
     codes: Ints
@@ -77,12 +107,9 @@ class Levels:
 
         return np.asarray(level_sizes(self.codes, self.starts))
 
-    def summed(self, by_level: Floats) -> Floats:
-        return np.add.reduceat(by_level, self.starts[:-1])
-
-    @cached_property
-    def entropies(self) -> Floats:
-        return np.asarray(self.summed(entr(self.sizes / self.codes.shape[1])) / BIT)
+    @property
+    def rows(self) -> int:  # type: ignore[override]
+        return int(self.codes.shape[1])
 
     def against(self, other: Ints, columns: Ints | None = None) -> tuple[Floats, Floats]:
         """Each column's information about `other` in bits, and their chi-squared."""
@@ -93,18 +120,6 @@ class Levels:
         found = cross(self.codes, self.starts, self.sizes, columns, other, np.bincount(other))
         nats, chi_squared = np.maximum(found, 0.0)
         return nats / BIT, chi_squared
-
-    def by_chance(self, other: Ints) -> Floats:
-        """Each column's mean information about `other` over all shuffles of the rows."""
-        from fselect_core.scorers.counting import chance_information
-
-        sizes, which = np.unique(self.sizes, return_inverse=True)
-        return np.asarray(self.summed(chance_information(sizes, np.bincount(other))[which]) / BIT)
-
-    def uncertainty(self, other: Ints) -> Floats:
-        """Each column's symmetrical uncertainty with `other`."""
-        entropy = entr(np.bincount(other) / len(other)).sum() / BIT
-        return ratio(2 * self.against(other)[0], self.entropies + entropy)
 
 
 def ratio(above: Floats, below: Floats) -> Floats:

@@ -6,7 +6,7 @@ and for a category a yes/no view of each level. The yes/no views are never built
 
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,7 +55,7 @@ def moments(problem: Problem, ranked: bool = False, every_level: bool = False) -
         averaging = y / (y.std() * len(target))
     parts = list(_number_views(problem, averaging, ranked))
     for column in np.flatnonzero(table.is_category):
-        codes = level_codes(table.values[:, column])
+        codes = level_codes(table.column(column))
         counts = np.bincount(codes)
         levels = np.flatnonzero(counts)
         if not every_level:  # the second of two repeats the first; one row proves nothing
@@ -70,10 +70,10 @@ def moments(problem: Problem, ranked: bool = False, every_level: bool = False) -
 def _number_views(problem: Problem, averaging: Floats, ranked: bool) -> Iterator[Moments]:
     table, left = problem.table, ~problem.table.is_category
     if not ranked:  # one pass over the table as it stands serves the usual column
-        views, sound = _views_of(problem, averaging, table.values, np.arange(len(left)))
+        views, sound = _views_of(problem, averaging, table.cells, np.arange(len(left)))
         yield Moments(*(part[..., sound & left] for part in views))  # type: ignore[arg-type]
         left &= ~sound
-    for columns, block in column_blocks(table.values, np.flatnonzero(left)):
+    for columns, block in column_blocks(table.cells, np.flatnonzero(left)):
         values, gappy = centred(mid_ranks(block) if ranked else block)
         yield _views_of(problem, averaging, values, columns)[0]
         if len(gappy):
@@ -85,11 +85,11 @@ def _views_of(
     problem: Problem, averaging: Floats, values: Floats, owners: Ints
 ) -> tuple[Moments, Bools]:
     """Also says which can be trusted: those without gaps, far-off means or extreme sizes."""
-    even = np.full((1, len(values)), 1 / len(values))
+    even = np.full((1, len(problem)), 1 / len(problem))
     with np.errstate(all="ignore"):
         if problem.target.n_classes:
             means, squares = averages(values, averaging, averaging)
-            shares = class_sizes(problem) / len(values)
+            shares = class_sizes(problem) / len(problem)
             mean, square = shares @ means, shares @ squares
             variances, means = squares - means**2, means - mean
         else:
@@ -104,8 +104,10 @@ def _views_of(
     return views, is_sound(whole, square)
 
 
-def averages(values: Floats, of_values: Floats, of_squares: Floats) -> tuple[Floats, Floats]:
+def averages(values: Any, of_values: Floats, of_squares: Floats) -> tuple[Floats, Floats]:
     """`of_values @ values` and `of_squares @ values**2`, a cacheful at a time."""
+    if not isinstance(values, np.ndarray):
+        return of_values @ values, of_squares @ values.power(2)
     first, second = (np.zeros((len(each), values.shape[1])) for each in (of_values, of_squares))
     height = len(values) if values.flags.f_contiguous else max(_TILE // values.shape[1], 32)
     height = min(height, _TILE // 8)

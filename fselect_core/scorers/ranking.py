@@ -1,7 +1,7 @@
 """From any scorer to an order: the rules for constant columns, ties and false discoveries."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from fselect_core.arrays import Bools, Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.problem import Problem
-from fselect_core.scorers.base import Run, Scored, Scorer, column_blocks
+from fselect_core.scorers.base import Run, Scored, Scorer, best_first, column_blocks
 from fselect_core.scorers.catalogue import DEFAULT_SCORER, find_scorer
-from fselect_core.table import shuffled_by_name
+from fselect_core.scorers.screen import MOST_WORDS, screen_note, survivors
+from fselect_core.sparsity import stored_by_column
 
 _DECIMALS = 12
-_BITS = 32  # scores that agree in this many leading bits are equal
 _PROBE_ROWS = 8
 
 
@@ -71,12 +71,13 @@ def rank_columns(
     if settings and (unknown := [name for name in settings if name not in method.settings]):
         known = ", ".join(method.settings) or "none"
         raise InputError(f"{method.label} has no setting {unknown[0]!r}. Its settings: {known}.")
-    varies = varying(table.values)
+    varies = varying(table.cells)
     # A user's function may count on getting every column.
     given = np.arange(len(varies)) if callable(scorer) else np.flatnonzero(varies)
     if varies.any() and np.ptp(problem.target.values) > 0:
         part = problem if len(given) == len(varies) else problem.select(given)
-        found = method.compute(part, run, **(settings or {}))
+        compute = _on_sparse if part.table.is_sparse and not callable(scorer) else _on_whole
+        found = compute(method, part, run, settings or {})
     else:
         found = Scored(np.zeros(len(given)))
 
@@ -95,24 +96,46 @@ def rank_columns(
     return Ranking(method, table.names, scores, order, varies, p, found.steps, found.notes)
 
 
-def varying(values: Floats) -> Bools:
+def _on_whole(method: Scorer, problem: Problem, run: Run, settings: Mapping[str, Any]) -> Scored:
+    return method.compute(problem, run, **settings)
+
+
+def _on_sparse(method: Scorer, problem: Problem, run: Run, settings: Mapping[str, Any]) -> Scored:
+    """Sparse and ordinary columns apart or, where columns are judged together, after a screen."""
+    from_sparse = problem.table.from_sparse
+    width = len(from_sparse)
+    if method.sparse:
+        if from_sparse.all():
+            return method.compute(problem, run, **settings)
+        parts = np.flatnonzero(from_sparse), np.flatnonzero(~from_sparse)
+        found = [method.compute(problem.select(part), run, **settings) for part in parts]
+        back = np.argsort(np.concatenate(parts))
+        fields = zip(*((each.scores, each.p, each.merits) for each in found), strict=True)
+        return Scored(*(None if a is None else np.append(a, b)[back] for a, b in fields))  # type: ignore[arg-type]
+    most = max(MOST_WORDS, run.needed or 0)
+    kept = survivors(problem, most)
+    part = problem.select(kept)
+    seen = method.compute(replace(part, table=part.table.dense()), run, **settings)
+    if len(kept) == width:
+        return seen
+    own = seen.scores if seen.merits is None else seen.merits
+    scores, merits = np.full(width, min(seen.scores.min(), 0.0)), np.full(width, own.min() - 1)
+    scores[kept], merits[kept] = seen.scores, own
+    return Scored(scores, None, merits, seen.steps, (*seen.notes, screen_note(method.label, most)))
+
+
+def varying(values: Any) -> Bools:
     """The columns that are not the same in every row. A gap differs from any value."""
-    varies = _differs(values[:_PROBE_ROWS])
-    for columns, block in column_blocks(values, np.flatnonzero(~varies)):
+    if isinstance(values, np.ndarray):
+        varies = _differs(values[:_PROBE_ROWS])
+        doubtful = ~varies
+    else:
+        stored = stored_by_column(values)
+        varies, doubtful = stored > 0, stored == values.shape[0]
+    for columns, block in column_blocks(values, np.flatnonzero(doubtful)):
         varies[columns] = _differs(block)
     return varies
 
 
 def _differs(block: Floats) -> Bools:
     return np.asarray(((block != block[0]) & ~(np.isnan(block) & np.isnan(block[0]))).any(axis=0))
-
-
-def best_first(merits: Floats, names: NDArray[np.object_], seed: int) -> Ints:
-    """Positions by falling merit. Ties go by a seeded order of the names."""
-    fractions, exponents = np.frexp(merits)
-    with np.errstate(over="ignore"):
-        rounded = np.ldexp(np.round(fractions * 2.0**_BITS), exponents - _BITS)
-    _, tier, sizes = np.unique(-rounded, return_inverse=True, return_counts=True)
-    tied, luck = np.flatnonzero(sizes[tier] > 1), np.zeros(len(merits), dtype=np.intp)
-    luck[tied[shuffled_by_name(names[tied], seed)]] = np.arange(len(tied))
-    return np.argsort(tier * len(merits) + luck)

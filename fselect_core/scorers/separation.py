@@ -28,10 +28,10 @@ def variance(problem: Problem, run: Run) -> Scored:
     table = problem.table
     even = np.full((1, len(table)), 1 / len(table))
     with np.errstate(over="ignore", invalid="ignore"):
-        (means,), (squares,) = averages(table.values, even, even)
+        (means,), (squares,) = averages(table.cells, even, even)
         scores = squares - means**2
         doubtful = np.flatnonzero(~is_sound(scores, squares) & ~table.is_category)
-        for columns, block in column_blocks(table.values, doubtful):
+        for columns, block in column_blocks(table.cells, doubtful):
             scores[columns] = np.nanvar(block, axis=0)
     for column in np.flatnonzero(table.is_category):
         shares = np.bincount(level_codes(table.values[:, column])) / len(table)

@@ -6,7 +6,7 @@ from fselect_core.selection.elimination import EliminationSelector
 from fselect_core.selection.embedded_lasso import LassoSelector
 from fselect_core.selection.embedded_margin import separating_subsets
 from fselect_core.selection.embedded_tree import TreeSelector
-from fselect_core.selection.ranked import SIZE_RULES, RankSelector, rank
+from fselect_core.selection.ranked import SIZE_RULES, RankSelector, rank, word_metrics
 from fselect_core.selection.search import SearchSelector
 
 __all__ = [
@@ -20,4 +20,5 @@ __all__ = [
     "TreeSelector",
     "rank",
     "separating_subsets",
+    "word_metrics",
 ]

@@ -7,6 +7,7 @@ import pandas as pd
 
 from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
+from fselect_core.learners import make_learner
 from fselect_core.learners.fitting import refit
 from fselect_core.metrics import FoldScoring, Metric
 from fselect_core.parallel import map_in_threads
@@ -15,10 +16,11 @@ from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, Tally, report
 from fselect_core.sampling import sample_rows
+from fselect_core.scorers.screen import needs_screen
 from fselect_core.selection.base import Selector, whole_number
-from fselect_core.selection.routes import ROUTES, orders
+from fselect_core.selection.routes import ROUTES, light_settings, orders
 from fselect_core.selection.units import Units
-from fselect_core.selection.workbench import MOST_SCREENED, Workbench
+from fselect_core.selection.workbench import Workbench, screened_width
 from fselect_core.splits import Resampling, make_splits
 from fselect_core.targets import Target
 
@@ -69,7 +71,14 @@ class AutoSelector(Selector):
         return ROUTES[self.route_].learner(problem.task, metric, self.preparation, self.seed)
 
     def baseline_learner(self, problem: Problem, metric: Metric) -> Any:
-        """The one that did best on all columns, so that the comparison is fair to them."""
+        """The one that did best on all columns, so that the comparison is fair to them.
+
+        A whole vocabulary goes to a linear model, which can take it sparse.
+        """
+        if needs_screen(problem.table):
+            name = "logistic" if problem.target.n_classes else "svm"
+            settings = light_settings(name, len(problem))
+            return make_learner(name, problem.task, metric, self.preparation, self.seed, **settings)
         route = ROUTES[self.route_for_all_]
         return route.learner(problem.task, metric, self.preparation, self.seed)
 
@@ -80,7 +89,7 @@ class AutoSelector(Selector):
         rows = sample_rows(problem.target, MOST_ROWS, metric.balanced, self.seed)
         problem = problem.without_frame().take(rows).select(usable)
 
-        width = max(min(len(usable), MOST_SCREENED), len(kept))
+        width = max(screened_width(problem.table), len(kept))
         most = min(width, self.max_features or width)
         sizes = np.union1d(sizes_up_to(most, max(len(kept), 1)), [width])
         self.inner_scores_ = scores = self._compare(problem, kept, sizes, metric, progress)

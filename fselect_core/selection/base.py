@@ -19,11 +19,17 @@ from fselect_core.preparation import Preparation
 from fselect_core.preparation.preparer import takes_raw_columns
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback
+from fselect_core.scorers.screen import MOST_WORDS, needs_screen, screen_note, survivors
 
 
 class Selector(SelectorMixin, BaseEstimator):
-    """A subclass supplies `choose`. After `fit`, `selected_` lists names, most useful first."""
+    """A subclass supplies `choose`. After `fit`, `selected_` lists names, most useful first.
 
+    One that `screens_words` is shown only the most promising of many sparse columns.
+    """
+
+    screens_words = False
+    notes_: list[str]
     learner: Any = None
     scoring: Any = None
     preparation: Preparation | None = None
@@ -48,13 +54,24 @@ class Selector(SelectorMixin, BaseEstimator):
     def fit_problem(self, problem: Problem, progress: ProgressCallback | None = None) -> Self:
         """`fit`, for data that has been checked already."""
         table = problem.table
-        self.chosen_ = np.asarray(self.choose(problem, progress), dtype=np.intp)
+        if self.screens_words and needs_screen(table, most := self.most_words):
+            among = survivors(problem, most)
+            self.chosen_ = among[np.asarray(self.choose(problem.select(among), progress), np.intp)]
+            self.notes_.append(screen_note("The selection", most))
+        else:
+            self.chosen_ = np.asarray(self.choose(problem, progress), dtype=np.intp)
         self.selected_: list[Hashable] = table.names[self.chosen_].tolist()
         self.n_features_in_ = table.shape[1]
         self.__dict__.pop("feature_names_in_", None)
         if table.named and all(isinstance(name, str) for name in table.names):
             self.feature_names_in_ = table.names
         return self
+
+    @property
+    def most_words(self) -> int:
+        """How many sparse columns may be made dense: enough to leave a choice."""
+        wanted = getattr(self, "n_features", None)
+        return max(MOST_WORDS, 2 * int(wanted) if isinstance(wanted, int | np.integer) else 0)
 
     @property
     def seed(self) -> int:

@@ -83,6 +83,8 @@ class EliminationSelector(Selector):
     With `n_features="auto"` or `"one_se"`, `curve_` holds the inner scores by size.
     """
 
+    screens_words = True
+
     def __init__(
         self,
         learner: Any = "svm",

@@ -98,6 +98,8 @@ class LassoSelector(Selector):
     `learner` only says what `evaluate` refits on the chosen columns.
     """
 
+    screens_words = True
+
     curve_: pd.DataFrame | None
 
     def __init__(

@@ -34,6 +34,8 @@ class TreeSelector(Selector):
     pipeline for raw rows. `learner` only says what `evaluate` refits on the chosen columns.
     """
 
+    screens_words = True
+
     curve_: pd.DataFrame | None
 
     def __init__(

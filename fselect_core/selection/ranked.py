@@ -10,12 +10,15 @@ import pandas as pd
 
 from fselect_core.arrays import Ints
 from fselect_core.errors import InputError
+from fselect_core.learners import takes_sparse
 from fselect_core.methods import BOTH_TASKS, Catalogue, Method
 from fselect_core.metrics import Metric
 from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, share_of
 from fselect_core.scorers import DEFAULT_SCORER, Ranking, Run, rank_columns
+from fselect_core.scorers.forman import FORMULAS, at_random, metric_scores
+from fselect_core.scorers.screen import MOST_WORDS, needs_screen
 from fselect_core.selection.base import Selector, column_count, whole_number
 from fselect_core.selection.rank_gap import last_gap
 from fselect_core.selection.rank_weights import weighted_learner, weights_from
@@ -61,6 +64,19 @@ def rank(
     scores = ranking.series()
     scores.attrs["notes"] = list(ranking.notes)
     return scores
+
+
+def word_metrics(X: Any, y: Any, positive: Any = None, random_state: int = 0) -> pd.DataFrame:
+    """Forman's twelve metrics for every column, in the table's order, from one count.
+
+    `positive` is the class to set against the rest. Without it, that is 1 or the rarer of two,
+    and of more classes the one for which a column scores best.
+    """
+    problem = Problem.of(X, y, task="classification")
+    scores = dict(zip(FORMULAS, metric_scores(problem, list(FORMULAS), positive), strict=True))
+    scores["rand"] = at_random(problem, Run(whole_number("random_state", random_state, 0))).scores
+    names = pd.Index(problem.table.names, object, name="column", tupleize_cols=False)
+    return pd.DataFrame(scores, names)
 
 
 class RankSelector(Selector):
@@ -184,12 +200,16 @@ class RankSelector(Selector):
         """The learner's held-out score on up to `most` columns, without weights."""
         run = Run(self.seed, 1, None, self._run(problem).needed if self._rule() else None)
         splits, metric = make_splits(problem, self.cv, self.seed), self.metric_for(problem)
+        learner, notes = super().learner_for(problem, metric), splits.notes
+        if most > MOST_WORDS and needs_screen(problem.table) and not takes_sparse(learner):
+            most = MOST_WORDS
+            notes += (f"This learner needs a dense table, so sizes up to {most} were tried.",)
         return size_curve(
             problem,
             lambda train, part: self._rank(train, run, part).order,
-            super().learner_for(problem, metric),
+            learner,
             metric,
-            splits,
+            replace(splits, notes=notes),
             size_grid(most),
             self.n_jobs,
             progress,

@@ -15,6 +15,7 @@ from fselect_core.objectives.custom import CustomObjective
 from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, report
+from fselect_core.scorers.screen import needs_screen, screen_note, survivors
 from fselect_core.searches import SEARCHES, Judge, Search, Space, Stopping
 from fselect_core.searches.cost import likely_evaluations
 from fselect_core.selection.base import Selector, column_count, whole_number
@@ -81,7 +82,8 @@ class SearchSelector(Selector):
 
     def cost(self, X: Any) -> int:
         """How many subsets the search may score: exact when exhaustive, otherwise a guide."""
-        _, space = self._space(Table.of(X))
+        table = Table.of(X)
+        _, space = self._space(table, np.flatnonzero(table.from_sparse)[self.most_words :])
         return likely_evaluations(self._search(), space, self.budget)
 
     def candidates(self, step: int) -> pd.DataFrame:
@@ -90,9 +92,14 @@ class SearchSelector(Selector):
         return self.record_.candidates(step)
 
     def choose(self, problem: Problem, progress: ProgressCallback | None) -> Ints:
-        search, (units, space) = self._search(), self._space(problem.table)
+        search, (units, space) = (
+            self._search(),
+            self._space(problem.table, self._screened_out(problem)),
+        )
         start = units.holding(self._start(problem, search, progress))
         objective = self._objective(problem.select(units.usable), units)
+        if needs_screen(problem.table, self.most_words):
+            self.notes_.append(screen_note("The search", self.most_words))
         budget = self._budget(search, space, objective)
         judge = Judge(objective, space.widths, self.penalty, self.tree_penalty, budget)
         stopping = self._stopping(search, space, objective)
@@ -130,8 +137,20 @@ class SearchSelector(Selector):
             return Search("custom", "Custom", "", BOTH_TASKS, self.search, reaches_goal=False)
         return SEARCHES.find(self.search)
 
-    def _space(self, table: Table) -> tuple[Units, Space]:
-        units = Units.of(table, self.keep, self.exclude, self.bundles, self.seed)
+    def _screened_out(self, problem: Problem) -> Ints:
+        table = problem.table
+        if not needs_screen(table, self.most_words):
+            return np.arange(0)
+        started = [] if isinstance(self.start, str | Selector) else self.start
+        spared, barred = (
+            table.positions([] if names is None else names, role)
+            for role, names in (("start", started), ("exclude", self.exclude))
+        )
+        kept = survivors(problem, self.most_words, spared, barred)
+        return np.setdiff1d(np.arange(table.shape[1]), kept)
+
+    def _space(self, table: Table, screened_out: Ints) -> tuple[Units, Space]:
+        units = Units.of(table, self.keep, self.exclude, self.bundles, self.seed, screened_out)
         goal, most = column_count(self.n_features, len(units.usable)), len(units.usable)
         if self.max_features is not None:
             most = min(most, whole_number("max_features", self.max_features))
@@ -153,7 +172,7 @@ class SearchSelector(Selector):
         return everything if start == "all" else everything[:0]
 
     def _objective(self, problem: Problem, units: Units) -> Objective:
-        self.notes_: list[str] = []
+        self.notes_ = []
         if callable(self.objective):
             return CustomObjective(problem, units.members, self.objective)
         if build := OBJECTIVES.find(self.objective or "learner", problem.task).build:

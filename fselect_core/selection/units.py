@@ -26,7 +26,16 @@ class Units:
     locked: Subset
 
     @classmethod
-    def of(cls, table: Table, keep: Any, exclude: Any, bundles: Any, seed: int) -> "Units":
+    def of(
+        cls,
+        table: Table,
+        keep: Any,
+        exclude: Any,
+        bundles: Any,
+        seed: int,
+        screened_out: Ints | None = None,
+    ) -> "Units":
+        """A unit goes with the `screened_out` columns if it has no other, and is not kept."""
         label = np.argsort(shuffled_by_name(table.names, seed))
         for bundle in bundles.values() if isinstance(bundles, Mapping) else _listed(bundles):
             if len(joined := label[table.positions(bundle, "bundles")]):
@@ -36,7 +45,10 @@ class Units:
         if len(both := np.intersect1d(kept, excluded)):
             name = table.names[label == both[0]][0]
             raise InputError(f"{name!r}, or its bundle, is both kept and excluded. Choose one.")
-        usable = np.flatnonzero(~np.isin(label, excluded))
+        allowed = ~np.isin(label, excluded)
+        if screened_out is not None and len(screened_out):
+            allowed &= np.isin(label, np.append(np.delete(label, screened_out), kept))
+        usable = np.flatnonzero(allowed)
         if not len(usable):
             raise InputError("Every column is excluded. Leave at least one to choose from.")
         labels, unit_of = np.unique(label[usable], return_inverse=True)

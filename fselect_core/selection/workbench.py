@@ -11,6 +11,8 @@ from fselect_core.metrics import Metric
 from fselect_core.preparation import Preparation, Preparer
 from fselect_core.problem import Problem
 from fselect_core.scorers import Run, rank_columns
+from fselect_core.scorers.screen import MOST_WORDS, needs_screen, survivors
+from fselect_core.table import Table
 
 MOST_SCREENED = 2000
 _COPY = 0.98
@@ -19,6 +21,19 @@ _ROWS_TO_FIND_COPIES = 1000
 
 def screened(problem: Problem, kept: Ints, seed: int) -> Ints:
     """On a wide table, the columns that do best alone, by a straight or by any relation."""
+    if needs_screen(problem.table):
+        among = survivors(problem, spared=kept)
+        return among[_best_alone(problem.select(among), np.searchsorted(among, kept), seed)]
+    return _best_alone(problem, kept, seed)
+
+
+def screened_width(table: Table) -> int:
+    """How many columns `screened` leaves, those that are kept aside."""
+    words = int(table.from_sparse.sum()) if table.is_sparse else 0
+    return min(table.shape[1] - max(words - MOST_WORDS, 0), MOST_SCREENED)
+
+
+def _best_alone(problem: Problem, kept: Ints, seed: int) -> Ints:
     if problem.table.shape[1] <= MOST_SCREENED:
         return np.arange(problem.table.shape[1])
     straight, curved = (

@@ -1,0 +1,93 @@
+"""Where `WordFeatures` meets a procedure: it is added, found, and told the names in use."""
+
+from typing import Any
+
+from sklearn.pipeline import Pipeline
+
+from fselect_core.errors import InputError
+from fselect_core.loading import Dataset
+from fselect_core.loading.notes import named
+from fselect_core.preparation import WordFeatures
+from fselect_core.preparation.tokens import text_columns
+from fselect_core.scorers.screen import needs_screen, screen_note
+from fselect_core.table import Table, has_names
+
+
+def steps_of(transformer: Any, name: str = "features") -> list[tuple[str, Any]]:
+    """The steps of a transformer, with any pipelines in it laid out in one line."""
+    if not isinstance(transformer, Pipeline):
+        return [] if transformer in (None, "passthrough") else [(name, transformer)]
+    steps = [pair for own, step in transformer.steps for pair in steps_of(step, own)]
+    if len(dict(steps)) < len(steps):
+        return [(f"{own}{place}", step) for place, (own, step) in enumerate(steps)]
+    return steps
+
+
+def last_words(transformer: Any) -> WordFeatures | None:
+    steps = steps_of(transformer)
+    return steps[-1][1] if steps and isinstance(steps[-1][1], WordFeatures) else None
+
+
+def free_text(X: Any) -> list[Any]:
+    """A Dataset knows its kinds; a frame shows them by its content."""
+    if isinstance(X, Dataset):
+        return [name for name in X.X.columns if X.kinds.get(name) == "text"]
+    return text_columns(X) if has_names(X) else []
+
+
+def with_words(features: Any, X: Any) -> Any:
+    """`features`, ending in the words of any free text. A user's own step may read it instead."""
+    steps, texts = steps_of(features), free_text(X)
+    if not texts or not all(type(step).__module__.startswith("fselect_core") for _, step in steps):
+        return features
+    words = last_words(features)
+    if words is None and any(isinstance(step, WordFeatures) for _, step in steps):
+        return features
+    if words is not None and words.columns is not None:
+        return features
+    settings = {} if words is None else words.get_params()
+    steps = [
+        *(steps if words is None else steps[:-1]),
+        ("words", WordFeatures(**settings | {"columns": texts})),
+    ]
+    return Pipeline(steps) if len(steps) > 1 else steps[0][1]
+
+
+def named_in_words(words: WordFeatures, rows: Any, selector: Any) -> Table:
+    """Fit the words, and make the selector's lists of names hold in this fold.
+
+    A listed word gets its column however rare it is here. To exclude a text excludes its words.
+    """
+    lists = {role: _listed(getattr(selector, role, None)) for role in ("keep", "exclude")}
+    if asked := [*lists["keep"], *lists["exclude"]]:
+        words.set_params(include=[*_listed(words.include), *asked])
+    table, texts = words.fit_table(rows), words.text_columns_
+    if kept := [name for name in lists["keep"] if name in texts]:
+        raise InputError(
+            f"{kept[0]!r} is free text, which is used word by word. List words instead, "
+            f"such as '{kept[0]}: price'."
+        )
+    if barred := [name for name in lists["exclude"] if name in texts]:
+        own = words.sources_.index[words.sources_.isin(barred)]
+        selector.set_params(exclude=[*(n for n in lists["exclude"] if n not in texts), *own])
+    return table
+
+
+def _listed(names: Any) -> list[Any]:
+    return [] if names is None else [names] if isinstance(names, str) else list(names)
+
+
+def word_notes(transformers: Any, allowed: Table) -> list[str]:
+    """What a reader of an answer in words should know."""
+    words, notes = last_words(transformers), []
+    if words is not None and allowed.from_sparse.any():
+        notes.append(
+            f"{named(words.text_columns_)} gave {allowed.from_sparse.sum():,} words, each a column "
+            "of its own. Every fold learned its own vocabulary."
+        )
+        if others := allowed.names[~allowed.from_sparse].tolist():
+            notes.append(
+                f"Beside the words, the answer could use {named(others)}. Exclude any that is "
+                "another label of the same text, or would not be known for a new one."
+            )
+    return notes + [screen_note("Each fold's choice")] * needs_screen(allowed)
