@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from fselect_core.evaluation.comparison import Comparison as Comparison
     from fselect_core.evaluation.comparison import compare as compare
     from fselect_core.induction import FeatureInducer as FeatureInducer
+    from fselect_core.evaluation.word_study import word_study as word_study
     from fselect_core.learners import make_learner as make_learner
     from fselect_core.loading import Dataset as Dataset
     from fselect_core.loading import load as load
@@ -57,6 +58,7 @@ _HOMES = {
     "evaluate": "evaluation",
     "Answer": "evaluation",
     "analyze": "evaluation",
+    "word_study": "evaluation.word_study",
     "Comparison": "evaluation.comparison",
     "compare": "evaluation.comparison",
     "AutoSelector": "selection",

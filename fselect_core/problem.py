@@ -71,6 +71,9 @@ class Problem:
         """Quicker to slice, for code that reads only the table."""
         return replace(self, frame=None)
 
+    def dense(self) -> "Problem":
+        return replace(self, table=self.table.dense())
+
     def take(self, rows: Ints) -> "Problem":
         return Problem(
             self.table.take(rows),

@@ -9,7 +9,7 @@ import streamlit as st
 
 from fselect_core.evaluation import Answer, analyze
 from fselect_core.loading import Dataset
-from pages.parts import answer_result, answer_settings, features, jobs, state, text
+from pages.parts import answer_result, answer_settings, features, jobs, state, text, words
 
 JOB = "answer"
 SECONDS_FOR_A_FIRST_LOOK = 1.0
@@ -35,9 +35,11 @@ def main() -> None:
         st.page_link("pages/data.py", label="Use another table or target →")
         with st.popover("Adjust"):
             options = answer_settings.choices()
+        words.options()
         with st.popover("Open saved settings"):
             answer_settings.opener()
     answer_settings.show_messages()
+    answer_settings.ask_about_other_columns()
     memory = state.result(JOB, Memory)
     # The typed list is scored without starting again.
     deciding = {name: value for name, value in options.items() if name != "compare"}
@@ -54,6 +56,7 @@ def main() -> None:
 
 def start(options: dict[str, Any]) -> jobs.Job[Answer]:
     options = {**options, "preparation": state.preparation(), "features": features.inducer()}
+    options["words"] = words.chosen()
     job = state.start_job(JOB, partial(work, state.dataset(), options), share=options)
     give_up = time.monotonic() + SECONDS_FOR_A_FIRST_LOOK
     while job.running and not job.partials and time.monotonic() < give_up:

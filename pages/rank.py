@@ -7,7 +7,7 @@ import streamlit as st
 from fselect_core.learners import LEARNERS
 from fselect_core.scorers import SCORERS
 from fselect_core.selection import RankSelector
-from pages.parts import features, rank_run, rank_settings, rank_views
+from pages.parts import features, rank_run, rank_settings, rank_study, rank_views, text, words
 
 RANKING, CHECK = "rank-ranking", "rank-check"
 MOST_UNASKED_CELLS = 600_000
@@ -15,7 +15,22 @@ MOST_UNASKED_ROWS = 5_000
 
 
 def main() -> None:
-    st.title("Rank", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title("Rank", anchor=False)
+        words.options()
+    if not rank_study.applies():
+        with text.input_errors_shown():
+            ranking()
+        return
+    views = {"Compare the word metrics": rank_study.show, "Rank and keep columns": ranking}
+    tabs = st.tabs(list(views), key="rank-view", on_change="rerun")
+    for tab, view in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab, text.input_errors_shown():
+                view()
+
+
+def ranking() -> None:
     columns, known = features.current(), rank_run.memory()
     selector, others = rank_settings.choices(known.problem)
     question = repr(selector.get_params())

@@ -19,7 +19,7 @@ from fselect_core.evaluation.word_steps import with_words, word_notes
 from fselect_core.learners import task_for
 from fselect_core.loading import Dataset
 from fselect_core.metrics import Metric, find_metric
-from fselect_core.preparation import Preparation
+from fselect_core.preparation import Preparation, WordFeatures
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, report, share_of
 from fselect_core.sampling import sample_rows
@@ -49,6 +49,7 @@ def analyze(
     compare: Any = None,
     preparation: Preparation | None = None,
     features: Any = None,
+    words: WordFeatures | None = None,
     test: tuple[Any, Any] | None = None,
     random_state: int = 0,
     n_jobs: int | None = -1,
@@ -58,9 +59,10 @@ def analyze(
 
     `keep` and `exclude` name columns that must, or must never, be used; `compare` is a list of
     your own to score beside ours. `progress` first receives a provisional `Answer` as `partial`.
+    Free text becomes words inside each fold; `words` changes how.
     """
     notes: list[str] = []
-    features = with_words(features, X)
+    features = with_words(features, X, words)
     if isinstance(X, Dataset):
         if y is not None:
             raise InputError("A Dataset holds its target. Choose it in load(), and pass no y.")

@@ -13,7 +13,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from fselect_core.arrays import Ints
 from fselect_core.errors import Cancelled, InputError
-from fselect_core.evaluation.word_steps import last_words, named_in_words, steps_of
+from fselect_core.evaluation.word_steps import flat_steps, last_words, named_in_words
 from fselect_core.learners import learner_for, takes_sparse
 from fselect_core.learners.fitting import fit_and_predict
 from fselect_core.metrics import Metric
@@ -108,7 +108,7 @@ class Procedure:
                 built = _fit_transformers(transformers, problem)
                 problem = _holding(problem, built, transformers, None)
             else:
-                transformers = Pipeline(steps_of(transformers))
+                transformers = Pipeline(flat_steps(transformers))
                 problem = _fit_ending_in_words(transformers, last, problem)
         if isinstance(last, Selector):
             if last.preparation is None and "preparation" in last.get_params(deep=False):

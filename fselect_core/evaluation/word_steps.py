@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from fselect_core.errors import InputError
+from fselect_core.induction import FeatureInducer
 from fselect_core.loading import Dataset
 from fselect_core.loading.notes import named
 from fselect_core.preparation import WordFeatures
@@ -13,18 +15,18 @@ from fselect_core.scorers.screen import needs_screen, screen_note
 from fselect_core.table import Table, has_names
 
 
-def steps_of(transformer: Any, name: str = "features") -> list[tuple[str, Any]]:
+def flat_steps(transformer: Any, name: str = "features") -> list[tuple[str, Any]]:
     """The steps of a transformer, with any pipelines in it laid out in one line."""
     if not isinstance(transformer, Pipeline):
         return [] if transformer in (None, "passthrough") else [(name, transformer)]
-    steps = [pair for own, step in transformer.steps for pair in steps_of(step, own)]
+    steps = [pair for own, step in transformer.steps for pair in flat_steps(step, own)]
     if len(dict(steps)) < len(steps):
         return [(f"{own}{place}", step) for place, (own, step) in enumerate(steps)]
     return steps
 
 
 def last_words(transformer: Any) -> WordFeatures | None:
-    steps = steps_of(transformer)
+    steps = flat_steps(transformer)
     return steps[-1][1] if steps and isinstance(steps[-1][1], WordFeatures) else None
 
 
@@ -35,22 +37,27 @@ def free_text(X: Any) -> list[Any]:
     return text_columns(X) if has_names(X) else []
 
 
-def with_words(features: Any, X: Any) -> Any:
+def with_words(features: Any, X: Any, words: WordFeatures | None = None) -> Any:
     """`features`, ending in the words of any free text. A user's own step may read it instead."""
-    steps, texts = steps_of(features), free_text(X)
-    if not texts or not all(type(step).__module__.startswith("fselect_core") for _, step in steps):
-        return features
-    words = last_words(features)
-    if words is None and any(isinstance(step, WordFeatures) for _, step in steps):
-        return features
-    if words is not None and words.columns is not None:
-        return features
-    settings = {} if words is None else words.get_params()
-    steps = [
-        *(steps if words is None else steps[:-1]),
-        ("words", WordFeatures(**settings | {"columns": texts})),
-    ]
-    return Pipeline(steps) if len(steps) > 1 else steps[0][1]
+    if words is not None and not isinstance(words, WordFeatures):
+        raise InputError(f"words must be a WordFeatures, not {words!r}.")
+    earlier, own = apart(features)
+    steps, texts = flat_steps(earlier), free_text(X)
+    if (words := words or own) is None:
+        if not texts or not all(isinstance(step, FeatureInducer) for _, step in steps):
+            return features
+        words = WordFeatures()
+    if words.columns is None and texts:  # settled once, so that every fold reads the same ones
+        words = clone(words).set_params(columns=texts)
+    return Pipeline([*steps, ("words", words)]) if steps else words
+
+
+def apart(features: Any) -> tuple[Any, WordFeatures | None]:
+    """What comes before a final `WordFeatures`, and that step."""
+    if (words := last_words(features)) is None:
+        return features, None
+    steps = flat_steps(features)[:-1]
+    return Pipeline(steps) if len(steps) > 1 else steps[0][1] if steps else None, words
 
 
 def named_in_words(words: WordFeatures, rows: Any, selector: Any) -> Table:

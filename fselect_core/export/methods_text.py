@@ -3,11 +3,13 @@
 import numpy as np
 
 from fselect_core.evaluation import Answer, wording
+from fselect_core.evaluation.word_steps import apart
 from fselect_core.export.document import program_version
 from fselect_core.learners import LEARNERS
 from fselect_core.loading.notes import counted
-from fselect_core.preparation import Preparation
+from fselect_core.preparation import WEIGHTINGS, Preparation
 from fselect_core.preparation.choices import DISCRETISATIONS, SCALINGS
+from fselect_core.scorers.screen import MOST_WORDS, needs_screen
 from fselect_core.selection.routes import ROUTES
 from fselect_core.splits import RESAMPLINGS, Resampling
 
@@ -56,8 +58,17 @@ def _preparation(answer: Answer) -> list[str]:
         steps.append("numbers were standardised for the linear and neighbour models")
     elif choices.scale != "none":
         steps.append(f"numbers were rescaled ({_in_sentence(SCALINGS[choices.scale].label)})")
-    if answer.recipe.features is not None:
+    builder, words = apart(answer.recipe.features)
+    if builder is not None:
         steps.append("further variables were derived from the original ones")
+    if words is not None:
+        phrases = f" or phrase of up to {words.phrases} words" * (words.phrases > 1)
+        steps.append(
+            f"free text became one variable for each word{phrases} found in at least "
+            f"{counted(words.min_rows, 'text')} ({WEIGHTINGS[words.weighting].label.lower()})"
+        )
+    if needs_screen(answer.study.final.schema):
+        steps.append(f"the {MOST_WORDS} words with the most information gain were kept")
     return [f"Using training data only, {'; '.join(steps)}."] if steps else []
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from fselect_core.errors import InputError
 from fselect_core.evaluation import Answer, analyze
+from fselect_core.evaluation.word_steps import apart, free_text
 from fselect_core.induction import FeatureInducer, Formula
 from fselect_core.loading import EXAMPLES, Dataset, load
 from fselect_core.loading.assembly import ASKED
@@ -18,7 +19,7 @@ from fselect_core.loading.notes import quoted
 from fselect_core.loading.roles import Roles
 from fselect_core.loading.spelling import tidy
 from fselect_core.metrics import METRICS, Metric
-from fselect_core.preparation import Preparation
+from fselect_core.preparation import Preparation, WordFeatures
 from fselect_core.progress import ProgressCallback
 from fselect_core.splits import Resampling
 from fselect_core.table import Table
@@ -85,6 +86,17 @@ _INDUCER = record(
         **dict.fromkeys(["learner", "scoring"], TEXT),
     }
 )
+_WORDS = record(
+    {"weighting": TEXT, "max_share": {"type": "number"}}
+    | {"max_words": {"anyOf": [_COUNT, {"type": "null"}]}}
+    | dict.fromkeys(["phrases", "min_rows"], _COUNT)
+    | dict.fromkeys(["columns", "include"], TEXTS)
+)
+
+
+def _save_words(words: WordFeatures) -> dict[str, Any]:
+    usual = WordFeatures().get_params()
+    return {name: value for name, value in words.get_params().items() if value != usual[name]}
 
 
 def _checked_formulas(formulas: Any) -> list[Any]:
@@ -122,6 +134,7 @@ OPTIONS = {
     "keep": Option(TEXTS, list),
     "exclude": Option(TEXTS, list),
     "features": Option(_INDUCER, _save_inducer, _restore_inducer),
+    "words": Option(_WORDS, _save_words, lambda saved: WordFeatures(**saved)),
     "compare": Option(TEXTS, list),
     "preparation": Option(_PREPARATION, _changed_fields, lambda saved: Preparation(**saved)),
     "random_state": Option({"type": "integer", "minimum": 0, "maximum": 2**31}),
@@ -155,6 +168,9 @@ class Settings:
         if answer.provisional:
             raise InputError("A provisional answer cannot be repeated. Let the analysis finish.")
         given = {field.name: getattr(answer.recipe, field.name) for field in fields(answer.recipe)}
+        given["features"], words = apart(answer.recipe.features)
+        if words is not None and _save_words(words) != {"columns": free_text(data)}:
+            given["words"] = words
         if answer.compared is not None:
             given["compare"] = sorted(answer.compared.subsets[0], key=str)
         unset = (None, (), Preparation())

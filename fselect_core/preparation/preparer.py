@@ -115,7 +115,7 @@ class Preparer(TransformerMixin, BaseEstimator):
         own, blocks = table.select(words), []
         if len(others):
             blocks.append(self._prepare_ordinary(table.select(others), others, y))
-        if not self.keep_sparse or len(words) <= _FEW_WORDS:
+        if not (self.keep_sparse and self.schema_.is_sparse) or len(words) <= _FEW_WORDS:
             return _joined([*blocks, _Block.of(np.nan_to_num(own.values), words)])
         cells = sparse.csc_array(own.cells)
         blocks.append(_Block.of(holding(cells, np.nan_to_num(cells.data)), words))

@@ -1,5 +1,6 @@
 """From a text to its words, and from a table to the columns that hold free text."""
 
+import html
 import unicodedata
 from collections.abc import Hashable
 from typing import Any
@@ -26,6 +27,7 @@ def words_of(text: str) -> list[str]:
 
     Scripts without spaces, such as Chinese and Thai, give each pair of neighbouring characters.
     """
+    text = html.unescape(text)  # or scraped text would be full of the words amp and lt
     if text.isascii():
         return text.encode().translate(_ASCII_WORDS).decode().split()
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())

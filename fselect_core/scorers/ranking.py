@@ -1,7 +1,7 @@
 """From any scorer to an order: the rules for constant columns, ties and false discoveries."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -114,8 +114,7 @@ def _on_sparse(method: Scorer, problem: Problem, run: Run, settings: Mapping[str
         return Scored(*(None if a is None else np.append(a, b)[back] for a, b in fields))  # type: ignore[arg-type]
     most = max(MOST_WORDS, run.needed or 0)
     kept = survivors(problem, most)
-    part = problem.select(kept)
-    seen = method.compute(replace(part, table=part.table.dense()), run, **settings)
+    seen = method.compute(problem.select(kept).dense(), run, **settings)
     if len(kept) == width:
         return seen
     own = seen.scores if seen.merits is None else seen.merits

@@ -19,7 +19,7 @@ from fselect_core.preparation import Preparation
 from fselect_core.preparation.preparer import takes_raw_columns
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback
-from fselect_core.scorers.screen import MOST_WORDS, needs_screen, screen_note, survivors
+from fselect_core.scorers.screen import MOST_WORDS, screen_note, survivors
 
 
 class Selector(SelectorMixin, BaseEstimator):
@@ -54,10 +54,12 @@ class Selector(SelectorMixin, BaseEstimator):
     def fit_problem(self, problem: Problem, progress: ProgressCallback | None = None) -> Self:
         """`fit`, for data that has been checked already."""
         table = problem.table
-        if self.screens_words and needs_screen(table, most := self.most_words):
-            among = survivors(problem, most)
-            self.chosen_ = among[np.asarray(self.choose(problem.select(among), progress), np.intp)]
-            self.notes_.append(screen_note("The selection", most))
+        if self.screens_words and table.is_sparse:
+            among = survivors(problem, self.most_words)
+            chosen = self.choose(problem.select(among).dense(), progress)
+            self.chosen_ = among[np.asarray(chosen, dtype=np.intp)]
+            if len(among) < table.shape[1]:
+                self.notes_.append(screen_note("The selection", self.most_words))
         else:
             self.chosen_ = np.asarray(self.choose(problem, progress), dtype=np.intp)
         self.selected_: list[Hashable] = table.names[self.chosen_].tolist()

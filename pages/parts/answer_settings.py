@@ -8,12 +8,14 @@ import streamlit as st
 
 from fselect_core import export
 from fselect_core.errors import InputError
+from fselect_core.evaluation.word_steps import free_text
 from fselect_core.loading import EXAMPLES
 from fselect_core.loading.load import READING_OPTIONS
 from fselect_core.metrics import METRICS
 from fselect_core.preparation import Preparation
 from fselect_core.table import Table
 from pages.parts import features, state, text
+from pages.parts import words as word_options
 from pages.parts.data_source import desk, tied
 
 _MESSAGES = "answer-messages"
@@ -51,8 +53,8 @@ def choices() -> dict[str, Any]:
     for name, label in (("keep", "Must keep"), ("exclude", "Never use")):
         st.multiselect(
             label,
-            list(data.X.columns),
-            placeholder="None",
+            list(dict.fromkeys([*data.X.columns, *options().get(name, [])])),
+            **word_options.typing(),
             select_all=False,
             filter_mode="contains",
             **_bind(name, []),
@@ -69,6 +71,26 @@ def choices() -> dict[str, Any]:
     st.caption("Gaps, scaling and categories follow the Data page's preparation.", width=320)
     st.button("Back to the defaults", on_click=options().clear, disabled=not options())
     return dict(options())
+
+
+def ask_about_other_columns() -> None:
+    """Beside a text there is often another label of it, which a new text would not have."""
+    texts, barred = word_options.columns(), options().get("exclude", [])
+    others = [name for name in state.dataset().X.columns if name not in (*texts, *barred)]
+    if not texts or not others:
+        return
+
+    def leave_out() -> None:
+        change("exclude", [*barred, *others])
+        change("keep", [name for name in options().get("keep", []) if name not in others])
+
+    with st.container(key="beside-words", horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"Beside the words, this may use {text.codes(others, 6)}. "
+            f"Will {'it' if len(others) == 1 else 'they'} be known for a new text?",
+            width="content",
+        )
+        st.button("Use only the words", on_click=leave_out)
 
 
 def opener() -> None:
@@ -106,12 +128,15 @@ def _apply(saved: "export.Settings") -> list[str]:
     table = source.upload.content if source.upload else EXAMPLES[str(source.example)].source()
     data = saved.load(table, **{role: file.content for role, file in second.items()})
     analysis, columns = dict(saved.analysis), Table.of(data.X.head(1))
+    word_prefixes = tuple(f"{name}: " for name in free_text(data))
     for name in ("keep", "exclude", "compare"):
-        columns.positions(analysis.get(name, []), f"The saved list {name!r}")
+        listed = [each for each in analysis.get(name, []) if not each.startswith(word_prefixes)]
+        columns.positions(listed, f"The saved list {name!r}")
     on_desk.current, on_desk.waiting = trial, None
     on_desk.refresh()
     state.set_preparation(analysis.pop("preparation", Preparation()))
     features.use(analysis.pop("features", None))
+    word_options.use(analysis.pop("words", None))
     options().clear()
     options().update(analysis)
     return saved.differences(data)

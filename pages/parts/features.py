@@ -14,10 +14,10 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-import fselect_core as fs
+from fselect_core.evaluation.word_steps import free_text
 from fselect_core.induction import followed_by, steps_of
 from fselect_core.loading import Dataset
-from pages.parts import state
+from pages.parts import state, words
 
 # Kept by `state`, so that work shared between visitors is told apart by it.
 inducer, use = state.inducer, state.set_inducer
@@ -43,8 +43,8 @@ def transformer() -> Any:
 
 def with_words(builder: Any, data: Dataset) -> Any:
     steps = [] if builder is None else [("build", builder)]
-    if any(data.kinds.get(name) == "text" for name in data.X.columns):
-        steps.append(("words", fs.WordFeatures()))
+    if free_text(data):
+        steps.append(("words", words.chosen()))
     return Pipeline(steps) if len(steps) > 1 else steps[0][1] if steps else None
 
 

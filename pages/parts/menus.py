@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from fselect_core.methods import Catalogue
-from pages.parts import state
+from pages.parts import state, words
 
 
 def method(
@@ -19,6 +19,8 @@ def method(
     """A choice among the methods that suit the data, opening on the first `preferred` one."""
     task = state.dataset().task
     names = [name for name in catalogue.suited_to(task) if name not in without]
+    if not words.columns():
+        names = [name for name in names if not getattr(catalogue[name], "for_words", False)]
     return st.selectbox(
         label,
         names,
@@ -32,12 +34,13 @@ def method(
 
 def columns(label: str, key: str, tip: str | None = None) -> list[str]:
     """A choice of the data's columns, forgotten when the data changes."""
-    names = list(state.dataset().X.columns)
+    texts = words.columns()
+    names = [name for name in state.dataset().X.columns if name not in texts]
     return st.multiselect(
         label,
         names,
         help=tip,
-        placeholder="None",
+        **words.typing(),
         select_all=False,
         key=state.data_key(key),
         persist_state="session",

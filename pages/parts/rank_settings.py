@@ -31,21 +31,27 @@ _KEPT: dict[str, Any] = {"persist_state": "session"}
 def choices(problem: Problem) -> tuple[RankSelector, list[str]]:
     """The selector that the visitor asks for, and the scorers to show beside its own."""
     objections = {name: why for name in SCORERS if (why := SCORERS[name].objection(problem))}
+    wordy = bool(problem.table.from_sparse.any())
+    hidden = [*objections, *(name for name in SCORERS if SCORERS[name].for_words and not wordy)]
     first, second, third = st.columns(3, vertical_alignment="bottom")
     with first:
         key = state.data_key("rank-scorer")
-        scorer = menus.method("Rank by", SCORERS, key, [DEFAULT_SCORER], list(objections))
+        scorer = menus.method(
+            "Rank by", SCORERS, key, ["information_gain" if wordy else DEFAULT_SCORER], hidden
+        )
     tall = len(problem) > MOST_ROWS_FOR_NEIGHBOURS
     with second:
         key = state.data_key("rank-cut")
-        cut = menus.method("Keep", _CUTS, key, ["count" if tall else "one_se"])
+        cut = menus.method("Keep", _CUTS, key, ["count" if tall or wordy else "one_se"])
     with third:
         settings = _amount(cut, scorer, problem.table.shape[1])
     left, right = st.columns([2, 1], vertical_alignment="bottom")
+    usual = ["f_test", "mrmr"] if tall else ["f_test", "relieff", "mrmr"]
+    usual = ["bns", "chi2", "mrmr"] if wordy else usual
     others = left.multiselect(
         "Compare with",
-        [name for name in SCORERS if name not in objections],
-        default=["f_test", "mrmr"] if tall else ["f_test", "relieff", "mrmr"],
+        [name for name in SCORERS if name not in hidden],
+        default=[name for name in usual if name not in hidden],
         format_func=lambda name: SCORERS[name].label,
         placeholder="No other scorer",
         help="\n\n".join(["Other scorers to show beside the first.", *objections.values()]),
@@ -55,7 +61,7 @@ def choices(problem: Problem) -> tuple[RankSelector, list[str]]:
     learner = "knn"
     if cut != "weights":
         with third if cut in SIZE_RULES else right:
-            preferred = ["lda", "linear"] if tall else ["knn"]
+            preferred = ["svm"] if wordy else ["lda", "linear"] if tall else ["knn"]
             learner = menus.method("Judged by", LEARNERS, state.data_key("rank-learner"), preferred)
     st.caption(f"**{SCORERS[scorer].label}.** {SCORERS[scorer].explanation}")
     selector = RankSelector(scorer, learner=learner, preparation=state.preparation(), **settings)

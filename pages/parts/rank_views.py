@@ -86,6 +86,8 @@ def sizes(outcome: Outcome, found: Check) -> None:
         )
         low, high = map(style.number, result.interval)
         everything = found.curve["inner_score"].iloc[-1]
+        if found.curve.index[-1] < len(outcome.table):  # too many words for this learner
+            everything = result.all_features_score
         st.markdown(
             f"{result.metric.label} on held-out rows; 95% interval {low} to {high}.\n\n"
             f"All columns{', unweighted' * selector.weighted}: **{style.number(everything)}**. "

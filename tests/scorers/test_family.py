@@ -10,10 +10,12 @@ from fselect_core.problem import Problem
 from fselect_core.scorers import SCORERS, rank_columns
 
 QUICK = {"forest": {"trees": 10}, "permutation": {"learner": "tree", "cv": 3, "repeats": 2}}
+BLIND = ("dfreq", "rand")  # they never look at the target
 CASES = [
     pytest.param(name, classes, id=f"{name}-{classes}")
     for name, scorer in SCORERS.items()
     for classes in (0, 2, 4)
+    if name not in BLIND
     if (classes or "regression" in scorer.tasks) and not (scorer.two_classes and classes > 2)
 ]
 
@@ -75,7 +77,7 @@ def test_odd_tables_give_finite_scores(name):
     identifiers = pd.DataFrame({"id": [f"r{row}" for row in range(30)]})
     for table in (odd, odd[["one"]], X[["constant"]], identifiers):
         assert np.isfinite(rank(table, y, name)).all()
-    assert name == "variance" or rank(odd, y, name).index[0] == "copy"
+    assert name in ("variance", *BLIND) or rank(odd, y, name).index[0] == "copy"
     if name != "permutation":
         assert np.isfinite(rank(np.array([[1.0], [2.0]]), ["a", "b"], name)).all()
 
