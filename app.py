@@ -15,6 +15,7 @@ PAGES = [
     shell.Entry("Methods", "Embedded", "pages/embedded.py"),
     shell.Entry("Methods", "Build", "pages/build.py"),
     shell.Entry("Methods", "Compare", "pages/compare.py"),
+    shell.Entry("Learn", "Lessons", "pages/lessons.py"),
 ]
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from fselect_core.loading.concepts import TARGET
 
+PARITY_BITS = (2, 3, 4, 6, 8)
 _MONK_LEVELS = {"a1": 3, "a2": 3, "a3": 2, "a4": 3, "a5": 4, "a6": 2}
 
 
@@ -34,7 +35,7 @@ def corral() -> pd.DataFrame:
 
 def parity() -> pd.DataFrame:
     frame = bits(10)
-    return labelled(frame, frame[[f"bit {n}" for n in (2, 3, 4, 6, 8)]].sum(axis=1) % 2)
+    return labelled(frame, frame[[f"bit {n}" for n in PARITY_BITS]].sum(axis=1) % 2)
 
 
 def m_of_n() -> pd.DataFrame:
