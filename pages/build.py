@@ -35,7 +35,8 @@ def main() -> None:
     pressed = button.button("Build features", type="primary", width="stretch")
     if pressed or (question.key != memory.asked and is_quick(question)):
         memory.asked = question.key
-        state.start_job(JOB, partial(build_then_score, question)).wait(SECONDS_WORTH_WAITING)
+        work = partial(build_then_score, question)
+        state.start_job(JOB, work, share=question.key).wait(SECONDS_WORTH_WAITING)
     job = state.job(JOB)
     if job is not None and job.running:
         jobs.watch(job, lambda: None)
