@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR, LinearSVC, LinearSVR
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from fselect_core.learners.boosting import BoostingClassifier, BoostingRegressor
 from fselect_core.learners.extra_trees import ExtraTreesClassifier, ExtraTreesRegressor
 from fselect_core.learners.id3 import ID3
 from fselect_core.learners.linear import Discriminant, LeastSquares, LeastSquaresClassifier
@@ -164,6 +165,14 @@ LEARNERS = Catalogue(
         "Like a forest, but each cut is the best of a few random ones: smoother and far quicker.",
         ExtraTreesClassifier,
         ExtraTreesRegressor,
+        geometric=False,
+    ),
+    _declare(
+        "boosting",
+        "Boosted trees",
+        "Many shallow trees, each correcting those before it; it copes well with noisy labels.",
+        BoostingClassifier,
+        BoostingRegressor,
         geometric=False,
     ),
 )

@@ -1,10 +1,11 @@
 """Extremely randomised trees (Geurts, Ernst and Wehenkel), lean enough to refit very often."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from fselect_core.arrays import Floats
+from fselect_core.arrays import Floats, Ints
 from fselect_core.learners.base import Classifier, Model, Regressor, row_weights
 from fselect_core.predictions import Form, Predictions
 
@@ -12,7 +13,42 @@ _MOST_ROWS_FOR_A_TREE = 20_000
 _MOST_TRIES = 100
 
 
-class ExtraTrees(Model):
+class RandomCuts(Model):
+    """What ensembles of trees with random cuts share."""
+
+    n_estimators: int
+    random_state: int | None
+    trees_: list[Any]
+
+    def _learn_ranges(self, X: Floats) -> Floats:
+        """Returns the compact training rows, by column."""
+        self.offset_, spread = X[0].copy(), np.ptp(X, axis=0)
+        self.spread_ = np.where(spread > 0, spread, 1)
+        return np.array(self._compact(X).T, order="C")
+
+    def _compact(self, X: Floats) -> Floats:
+        """Single precision halves the memory traffic; rescaling first keeps it accurate."""
+        return np.clip((X - self.offset_) / self.spread_, -2, 2).astype(np.float32, order="C")
+
+    def _draws(self, n_rows: int) -> Iterator[tuple[int, Ints]]:
+        """For each tree, a seed and its rows."""
+        rng = np.random.default_rng(self.random_state)
+        for seed in rng.integers(2**62, size=self.n_estimators).tolist():
+            rows = np.arange(n_rows, dtype=np.uint32)
+            if n_rows > _MOST_ROWS_FOR_A_TREE:
+                rows = np.sort(rng.choice(rows, _MOST_ROWS_FOR_A_TREE, replace=False))
+            yield seed, rows
+
+    def _votes(self, X: Floats, n_planes: int) -> Floats:
+        from fselect_core.learners.random_cuts import add_votes
+
+        rows, totals = self._compact(X), np.zeros((n_planes, len(X)))
+        for tree in self.trees_:
+            add_votes(rows, *tree, totals)
+        return totals
+
+
+class ExtraTrees(RandomCuts):
     """Each split is the best of a few random cuts, each between two of the node's rows.
 
     It tries `greed` times the square root of the columns, or up to twice that for a number.
@@ -20,17 +56,13 @@ class ExtraTrees(Model):
     """
 
     form: Form
-    n_estimators: int
     greed: float
-    random_state: int | None
 
     def learn(self, X: Floats, y: Any) -> None:
         from fselect_core.learners.random_cuts import grow
 
         n_rows, n_columns = X.shape
-        self.offset_, spread = X[0].copy(), np.ptp(X, axis=0)
-        self.spread_ = np.where(spread > 0, spread, 1)
-        columns = np.array(self._compact(X).T, order="C")
+        columns = self._learn_ranges(X)
         planes, weights, tries = np.zeros(n_rows, np.intp), np.ones(n_rows), np.sqrt(n_columns)
         if self.form == "value":
             self.mean_, self.n_planes_ = y.mean(), 1
@@ -46,26 +78,15 @@ class ExtraTrees(Model):
                 )
         tries = int(np.ceil(min(tries * self.greed, _MOST_TRIES)))
         smallest_split = max(4 if self.form == "value" else 2, int(np.log2(n_rows)) - 8)
-        rng, importance = np.random.default_rng(self.random_state), np.zeros(n_columns)
-        self.trees_ = []
-        for seed in rng.integers(2**62, size=self.n_estimators).tolist():
-            rows = np.arange(n_rows, dtype=np.uint32)
-            if n_rows > _MOST_ROWS_FOR_A_TREE:
-                rows = np.sort(rng.choice(rows, _MOST_ROWS_FOR_A_TREE, replace=False))
-            arguments = planes, values, weights, rows, tries, smallest_split, seed, importance
-            self.trees_.append(grow(columns, *arguments))
+        limits, importance = (tries, smallest_split, n_rows, 0.0), np.zeros(n_columns)
+        self.trees_ = [
+            grow(columns, planes, values, weights, rows, *limits, seed, importance)
+            for seed, rows in self._draws(n_rows)
+        ]
         self.feature_importances_ = importance / (importance.sum() or 1)
 
-    def _compact(self, X: Floats) -> Floats:
-        """Single precision halves the memory traffic; rescaling first keeps it accurate."""
-        return np.clip((X - self.offset_) / self.spread_, -2, 2).astype(np.float32, order="C")
-
     def predictions(self, X: Floats) -> Predictions:
-        from fselect_core.learners.random_cuts import add_votes
-
-        rows, totals = self._compact(X), np.zeros((self.n_planes_, len(X)))
-        for tree in self.trees_:
-            add_votes(rows, *tree, totals)
+        totals = self._votes(X, self.n_planes_)
         totals /= len(self.trees_)
         if self.form == "value":
             return Predictions(totals[None] + self.mean_, "value")

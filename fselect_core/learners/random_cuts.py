@@ -45,16 +45,22 @@ def grow(
     rows: Ints,
     tries: int,
     smallest_split: int,
+    deepest: int,
+    leaf_penalty: float,
     seed: int,
     importance: Floats,
 ) -> tuple[Ints, Floats, Ints, Floats]:
-    """One tree on `rows` of `X` (columns, rows): its nodes, cuts, vote planes and votes."""
+    """One tree on `rows` of `X` (columns, rows): its nodes, cuts, vote planes and votes.
+
+    A leaf votes its rows' plain mean or, given a `leaf_penalty`, their weighted mean shrunk by it.
+    """
     n_rows, n_columns, n_planes = len(rows), len(X), planes.max() + 1
     nodes, cuts = np.empty((2 * n_rows, 3), np.int32), np.zeros(2 * n_rows)
     vote_planes, votes = np.empty(n_rows, np.int32), np.empty(n_rows)
     whole, left, shares = np.empty(n_planes), np.empty(n_planes), np.empty(n_planes)
     own_planes, own_weights, own_sums = np.empty(n_rows, _index), np.empty(n_rows), np.empty(n_rows)
     columns, state = np.arange(n_columns), np.full(1, seed, np.uint64)
+    depths = np.zeros(2 * n_rows, np.int32)
     nodes[0, LEFT], nodes[0, RIGHT] = 0, n_rows  # until a node is grown, these span its rows
     pending, n_pending, n_nodes, n_votes = np.zeros(n_rows + 1, np.intp), 1, 1, 0
 
@@ -75,7 +81,8 @@ def grow(
             mixed |= (planes[row] != planes[first]) | (values[row] != values[first])
 
         best, best_column, best_cut, tried = -1.0, -1, 0.0, 0
-        for drawn in range(n_columns if mixed and count >= smallest_split else 0):
+        splits = mixed and count >= smallest_split and depths[node] < deepest
+        for drawn in range(n_columns if splits else 0):
             pick = drawn + _below(state, n_columns - drawn)
             column, columns[pick] = columns[pick], columns[drawn]
             columns[drawn] = column
@@ -99,8 +106,10 @@ def grow(
                     left[own_planes[i]] += own_sums[i] * goes_left
             explained = 0.0
             for plane in range(n_planes):
-                explained += left[plane] ** 2 / left_weight
-                explained += (whole[plane] - left[plane]) ** 2 / (weight - left_weight)
+                explained += left[plane] ** 2 / (left_weight + leaf_penalty)
+                explained += (whole[plane] - left[plane]) ** 2 / (
+                    weight - left_weight + leaf_penalty
+                )
             if explained > best:
                 best, best_column, best_cut = explained, column, cut
             tried += 1
@@ -113,6 +122,8 @@ def grow(
             for plane in range(n_planes):
                 if shares[plane]:
                     vote_planes[n_votes], votes[n_votes] = plane, shares[plane] / count
+                    if leaf_penalty:
+                        votes[n_votes] = whole[plane] / (weight + leaf_penalty)
                     n_votes += 1
             nodes[node, RIGHT] = n_votes
             continue
@@ -130,6 +141,7 @@ def grow(
         nodes[node, LEFT], nodes[node, RIGHT] = n_nodes, n_nodes + 1
         nodes[n_nodes, LEFT], nodes[n_nodes, RIGHT] = low, middle
         nodes[n_nodes + 1, LEFT], nodes[n_nodes + 1, RIGHT] = middle, high
+        depths[n_nodes] = depths[n_nodes + 1] = depths[node] + 1
         pending[n_pending], pending[n_pending + 1] = n_nodes, n_nodes + 1
         n_pending, n_nodes = n_pending + 2, n_nodes + 2
 

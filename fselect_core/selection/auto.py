@@ -26,7 +26,7 @@ from fselect_core.targets import Target
 
 MOST_ROWS = 5000
 PRICE_OF_DOUBLING = 0.007
-MOST_GIVEN_UP = 0.012
+MOST_GIVEN_UP = 0.008
 _STAGE = "Comparing routes and sizes"
 
 Trial = tuple[str, int]
@@ -134,6 +134,7 @@ class AutoSelector(Selector):
             for name, route in ROUTES.items()
             for size in sizes.tolist()
             if size <= max(route.most or size, sizes[0])
+            and problem.target.n_classes <= (route.most_classes or np.inf)
         ]
         first = run(0, trials)
         going = _contenders(trials, first, problem.target.take(splits.folds[0].test), metric)
@@ -181,8 +182,9 @@ def _pick(scores: pd.DataFrame, metric: Metric, target: Target) -> Trial:
     best = float(np.nanmax(table))
     if not target.n_classes:  # the better the fit, the more a small gain is worth
         price *= float(np.clip(_shortfall(best, metric) * 10, 0.01, 1))
-    merits = _smoothed(table, 2 * _noise(best, target, metric))
-    merits[merits < np.nanmax(merits) - MOST_GIVEN_UP] = np.nan
+    noise = _noise(best, target, metric)
+    merits = _smoothed(table, 2 * noise)
+    merits[merits < np.nanmax(merits) - max(MOST_GIVEN_UP, noise)] = np.nan
     merits -= price * np.log2(scores.index.to_numpy())[:, None]
     size, route = np.unravel_index(np.nanargmax(np.round(merits, 9)), merits.shape)
     return str(scores.columns[int(route)]), int(scores.index[int(size)])

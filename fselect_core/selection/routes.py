@@ -1,4 +1,4 @@
-"""Three complementary ways to order the columns, each with the learner that suits it."""
+"""Complementary ways to order the columns, each with the learner that suits it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -30,7 +30,9 @@ _WRAPPED_ROWS = 1200
 def light_settings(learner: str, rows: int) -> dict[str, Any]:
     """Cheaper settings, for fits that only compare subsets."""
     trees = {"n_estimators": int(np.clip(25_000 // rows, 20, 64))}
-    return {"extra_trees": trees, "logistic": {"tol": 1e-4}}.get(learner, {})  # type: ignore[return-value]
+    return {"extra_trees": trees, "boosting": {"n_estimators": 30}, "logistic": {"tol": 1e-4}}.get(
+        learner, {}
+    )  # type: ignore[return-value]
 
 
 def by_least_squares(bench: Workbench, _: Ints) -> Ints:
@@ -117,6 +119,7 @@ class Route(Method):
     order: Callable[[Workbench, Ints], Ints]
     learners: tuple[str, str]
     most: int | None = None
+    most_classes: int | None = None
 
     def learner_name(self, task: Task) -> str:
         return self.learners[task == "regression"]
@@ -151,6 +154,15 @@ ROUTES = Catalogue(
         ("extra_trees", "extra_trees"),
     ),
     Route(
+        "boosting",
+        "Boosting",
+        "the same elimination, with gradient-boosted shallow trees",
+        BOTH_TASKS,
+        lambda _, tree_order: tree_order,
+        ("boosting", "boosting"),
+        most_classes=2,
+    ),
+    Route(
         "neighbours",
         "Neighbours",
         "backward search among the trees' best columns, with five nearest neighbours",
@@ -169,7 +181,7 @@ def orders(
     found, order = {}, bench.free
     learnable = np.ptp(bench.y) > 0
     for name, route in ROUTES.items():
-        if name in wanted or (name == "trees" and "neighbours" in wanted):
+        if name in wanted or (name == "trees" and wanted != {"linear"}):
             report(progress, "Ordering the columns", 0.0)
             order = route.order(bench, order) if learnable else order
             found[name] = np.append(bench.kept, order)

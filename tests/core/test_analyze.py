@@ -4,7 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_diabetes, load_digits, load_iris, load_wine
-from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
+from sklearn.ensemble import (
+    ExtraTreesClassifier,
+    ExtraTreesRegressor,
+    GradientBoostingClassifier,
+    GradientBoostingRegressor,
+)
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -47,6 +52,19 @@ def test_estimator_checks(estimator, check):
 def test_extra_trees_predict_as_well_as_scikit_learns(load, task, stock):
     X, y = load(return_X_y=True)
     ours = cross_val_score(fs.make_learner("extra_trees", task, n_estimators=50), X, y, cv=CV)
+    assert ours.mean() > cross_val_score(stock, X, y, cv=CV).mean() - 0.015
+
+
+@pytest.mark.parametrize(
+    ("load", "task", "stock"),
+    [
+        (load_wine, "classification", GradientBoostingClassifier(random_state=0)),
+        (load_diabetes, "regression", GradientBoostingRegressor(random_state=0)),
+    ],
+)
+def test_boosting_predicts_as_well_as_scikit_learns(load, task, stock):
+    X, y = load(return_X_y=True)
+    ours = cross_val_score(fs.make_learner("boosting", task), X, y, cv=CV)
     assert ours.mean() > cross_val_score(stock, X, y, cv=CV).mean() - 0.015
 
 
