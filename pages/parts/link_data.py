@@ -64,23 +64,24 @@ def quoted(texts: Sequence[str]) -> str:
 
 
 def _open_example(name: str, roles: dict[str, Any]) -> list[str]:
+    """With the link's roles if all of them fit, and otherwise with the example's own."""
     source = Source.of_example(name)
-    source.roles |= roles | {"kinds": {**source.roles.get("kinds", {}), **roles.get("kinds", {})}}
-    source.roles["kinds"] = {column: kind for column, kind in source.roles["kinds"].items() if kind}
-    asked = source.roles = {role: value for role, value in source.roles.items() if value}
+    kinds = _filled({**source.roles.get("kinds", {}), **roles.get("kinds", {})})
+    asked = _filled(source.roles | roles | {"kinds": kinds})
     source.roles = dict(asked)
-    source.refresh()
-    if source.problem is None:
+    source.refresh()  # which forgets a role whose column is absent
+    absent = [role for role in roles if source.roles.get(role) != asked.get(role)]
+    if source.problem is None and not absent:
         desk().current, desk().waiting = source, None
-        return [
-            f"The link's {role} names a column that is not here."
-            for role in roles
-            if source.roles.get(role) != asked.get(role)
-        ]
-    cause = str(source.problem)[:300]
+        return []
+    cause = f"See {quoted(absent)}." if absent else str(source.problem)[:300]
     if not roles:
         return [f"The example could not be opened. {cause}"]
-    return [f"The roles of the columns do not fit. {cause}", *_open_example(name, {})]
+    return [f"The roles do not fit the example's columns. {cause}", *_open_example(name, {})]
+
+
+def _filled(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value}
 
 
 def _open_preparation(texts: dict[str, str]) -> list[str]:

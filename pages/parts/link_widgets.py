@@ -2,7 +2,7 @@
 
 Streamlit's own `bind="query-params"` does not serve: it writes labels, which may be reworded, and
 an upload's column names, and it drops a bad value in silence. This file steps in where a widget is
-registered instead, and is the only one that knows Streamlit's insides.
+registered instead, which is not part of Streamlit's public interface.
 """
 
 import re

@@ -13,6 +13,9 @@ from weakref import WeakSet
 
 import streamlit as st
 from streamlit import runtime
+from streamlit.runtime.fragment import FragmentStorage
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 from pages.parts import jobs
 
@@ -21,20 +24,32 @@ LOOK_EVERY, STOP_AFTER, FORGET_AFTER = 0.05, 0.2, 0.8
 
 @dataclass
 class _Visitor:
+    memory: SessionState
+    fragments: FragmentStorage
     seen: float = field(default_factory=time.monotonic)
     started: "WeakSet[jobs.Job[Any]]" = field(default_factory=WeakSet)
+
+    def forget(self) -> None:
+        """Streamlit's sending loop holds on to the last session that it served, even if closed."""
+        self.memory.clear()
+        self.memory._new_widget_state.widget_metadata.clear()  # callbacks, with all that they hold
+        self.fragments.clear()
 
 
 _VISITORS: dict[str, _Visitor] = {}
 
 
-def arrive() -> _Visitor:
-    name = jobs.visitor()
-    return _VISITORS.setdefault(name, _Visitor()) if name else _Visitor()
+def arrive() -> _Visitor | None:
+    """None outside a server."""
+    if (context := get_script_run_ctx(suppress_warning=True)) is None:
+        return None
+    new = _Visitor(context.session_state._state, context.fragment_storage)
+    return _VISITORS.setdefault(context.session_id, new)
 
 
 def stop_on_leaving(job: jobs.Job[Any]) -> None:
-    arrive().started.add(job)
+    if visitor := arrive():
+        visitor.started.add(job)
 
 
 async def see_off() -> None:
@@ -43,7 +58,6 @@ async def see_off() -> None:
     while True:
         await asyncio.sleep(max(LOOK_EVERY * limit, 0.05))
         if _close_sessions(limit):
-            await asyncio.sleep(LOOK_EVERY * limit)  # a closed session's last events hold it
             gc.collect()  # a session refers to itself, and an idle server would never collect it
 
 
@@ -59,6 +73,6 @@ def _close_sessions(limit: float) -> bool:
                     job.stop()
         if now - visitor.seen >= FORGET_AFTER * limit:
             runtime.get_instance().close_session(name)
-            del _VISITORS[name]
+            _VISITORS.pop(name).forget()
             closed = True
     return closed

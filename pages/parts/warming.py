@@ -1,4 +1,4 @@
-"""Loading the compiled loops before a class needs them all at once."""
+"""Loading the compiled loops and drawing the lessons before a class needs them all at once."""
 
 from functools import cache
 
@@ -11,7 +11,24 @@ from pages.parts.jobs import Job
 @cache
 def start() -> Job[None]:
     """Once for the server. It queues like a visitor of its own."""
-    return Job(_use_each_loop, owner="server")
+    return Job(_warm, owner="server")
+
+
+def _warm(job: Job[None]) -> None:
+    _use_each_loop(job)
+    _draw_each_lesson(job)
+
+
+def _draw_each_lesson(job: Job[None]) -> None:
+    # Imported here, so that the first page does not wait for them.
+    from fselect_core.lessons import LESSONS
+    from pages.parts.lesson_scenes import scene
+
+    for lesson in LESSONS.values():
+        for part in lesson.parts.values():
+            for value in (part.control.default, part.reveal):
+                report(job.report, "Warming up", 0.0)
+                scene(lesson.name, part.name, value, False)
 
 
 def _use_each_loop(job: Job[None]) -> None:
