@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from fselect_core.evaluation import relevance_report as relevance_report
     from fselect_core.evaluation.comparison import Comparison as Comparison
     from fselect_core.evaluation.comparison import compare as compare
-    from fselect_core.induction import FeatureInducer as FeatureInducer
     from fselect_core.evaluation.word_study import word_study as word_study
+    from fselect_core.induction import FeatureInducer as FeatureInducer
     from fselect_core.learners import make_learner as make_learner
     from fselect_core.loading import Dataset as Dataset
     from fselect_core.loading import load as load
@@ -34,8 +34,8 @@ if TYPE_CHECKING:
     from fselect_core.selection import TreeSelector as TreeSelector
     from fselect_core.selection import rank as rank
     from fselect_core.selection import separating_subsets as separating_subsets
-    from fselect_core.spaces import best_views as best_views
     from fselect_core.selection import word_metrics as word_metrics
+    from fselect_core.spaces import best_views as best_views
     from fselect_core.splits import Resampling as Resampling
 
 # Imported on first use, so that the command starts without waiting for scikit-learn.

@@ -21,6 +21,8 @@ def groups_with_copies(table: Table, groups: Ints | None) -> tuple[Ints | None, 
     truth table chance explains them, and they remain separate examples.
     """
     n_rows = len(table)
+    if table.from_sparse.any() and not table.is_sparse:
+        return groups, 0  # the few words left by a screen cannot tell texts apart
     if table.is_sparse:
         codes = _sparse_row_codes(table.cells)
     elif _row_codes(table.values[:, :_PROBE_COLUMNS]).max() == n_rows - 1:

@@ -9,7 +9,7 @@ import pandas as pd
 from fselect_core.arrays import Ints
 from fselect_core.errors import InputError
 from fselect_core.methods import Task
-from fselect_core.table import Table
+from fselect_core.table import Table, texts_as_column
 from fselect_core.targets import Target
 
 
@@ -31,6 +31,7 @@ class Problem:
     def of(
         cls, X: Any, y: Any, groups: Any = None, time: Any = None, task: Task | None = None
     ) -> "Problem":
+        X = texts_as_column(X)
         table, target = Table.of(X), Target.of(y, task)
         for role, values in (("target", target), ("groups", groups), ("time", time)):
             if values is not None and len(values) != len(table):

@@ -177,6 +177,15 @@ class Table:
         return np.array(list(dict.fromkeys(found)), dtype=np.intp)
 
 
+def texts_as_column(X: Any) -> Any:
+    """A bare Series or list of texts as a frame of one column; anything else as it is."""
+    flat = isinstance(X, pd.Series | list | tuple) or (isinstance(X, np.ndarray) and X.ndim == 1)
+    if not flat or pd.api.types.infer_dtype(X) != "string":
+        return X
+    column = pd.Series(X)
+    return column.to_frame("text" if column.name is None else column.name)
+
+
 def has_names(X: Any) -> bool:
     return isinstance(X, pd.DataFrame) and not isinstance(X.columns, pd.RangeIndex)
 

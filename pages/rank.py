@@ -15,7 +15,9 @@ MOST_UNASKED_ROWS = 5_000
 
 
 def main() -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    if words.columns():
+        st.space(6)  # the toolbar would cover the top of the button
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Rank", anchor=False)
         words.options()
     if not rank_study.applies():

@@ -13,6 +13,7 @@ from tqdm import tqdm
 from fselect_core import export
 from fselect_core.errors import InputError
 from fselect_core.evaluation import Answer, analyze
+from fselect_core.evaluation.word_steps import free_text
 from fselect_core.export.settings import OPTIONS, not_in_use, typed_names
 from fselect_core.export.tables import read_second_file
 from fselect_core.loading import Dataset, Table, load, read_table
@@ -39,11 +40,12 @@ def run(given: Options) -> None:
     options = {name: given[name] for name in OPTIONS if name in given}
     for name in (name for name in ("keep", "compare") if name in given):
         options[name] = (
-            typed_names("\n".join(given[name]), data.X.columns, not_in_use(data)) or None
+            typed_names("\n".join(given[name]), data.X.columns, not_in_use(data), free_text(data))
+            or None
         )
     if "exclude" in given:  # a column that loading left out is already never used
-        barred = typed_names("\n".join(given["exclude"]), data.kinds)
-        options["exclude"] = [name for name in barred if name in data.X.columns]
+        barred = typed_names("\n".join(given["exclude"]), data.kinds, None, free_text(data))
+        options["exclude"] = [n for n in barred if n in data.X.columns or n not in data.kinds]
     options = {**(saved.analysis if saved else {}), **options}
     with _bar(given.get("progress")) as progress:
         answer = analyze(data, **options, n_jobs=given.get("jobs", -1), progress=progress)

@@ -23,6 +23,7 @@ from fselect_core.preparation import Preparation, WordFeatures
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, report, share_of
 from fselect_core.sampling import sample_rows
+from fselect_core.scorers import rank_columns
 from fselect_core.selection.auto import MOST_ROWS
 from fselect_core.selection.workbench import MOST_SCREENED, screened, screened_width
 
@@ -239,6 +240,9 @@ class _Job:
             described = pd.DataFrame(found, columns.index[allowed[among]], ["role", "related"])
             columns.update(described)
         columns.loc[~np.isin(np.arange(len(columns)), allowed), "role"] = "never used"
+        if answer.selected and problem.table.is_sparse:  # by promise, and not by the alphabet
+            order = allowed[rank_columns(problem, "information_gain").order]
+            columns = columns.iloc[np.append(order, np.setdiff1d(np.arange(len(columns)), order))]
         return _in_reading_order(columns.rename_axis("column"), answer.selected)
 
 

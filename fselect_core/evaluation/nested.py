@@ -23,7 +23,7 @@ from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, Tally
 from fselect_core.scorers.screen import screen_note
 from fselect_core.splits import Splits, make_splits
-from fselect_core.table import Table
+from fselect_core.table import Table, texts_as_column
 from fselect_core.targets import Target
 
 
@@ -207,6 +207,7 @@ def _by_row(problem: Problem, rows: Any, pooled: Predictions) -> "pd.Series[Any]
 
 def _with_test_rows(problem: Problem, X: Any, y: Any) -> tuple[Problem, Problem]:
     """The training and the test rows, with classes numbered over both."""
+    X = texts_as_column(X)
     table = Table.of(X, like=problem.table)
     if len(y) != len(table):
         raise InputError(f"The test set has {len(table)} rows but {len(y)} targets.")

@@ -12,7 +12,7 @@ from fselect_core.loading.notes import named
 from fselect_core.preparation import WordFeatures
 from fselect_core.preparation.tokens import text_columns
 from fselect_core.scorers.screen import needs_screen, screen_note
-from fselect_core.table import Table, has_names
+from fselect_core.table import Table, has_names, texts_as_column
 
 
 def flat_steps(transformer: Any, name: str = "features") -> list[tuple[str, Any]]:
@@ -34,6 +34,8 @@ def free_text(X: Any) -> list[Any]:
     """A Dataset knows its kinds; a frame shows them by its content."""
     if isinstance(X, Dataset):
         return [name for name in X.X.columns if X.kinds.get(name) == "text"]
+    if (column := texts_as_column(X)) is not X:
+        return list(column.columns)
     return text_columns(X) if has_names(X) else []
 
 
@@ -97,4 +99,7 @@ def word_notes(transformers: Any, allowed: Table) -> list[str]:
                 f"Beside the words, the answer could use {named(others)}. Exclude any that is "
                 "another label of the same text, or would not be known for a new one."
             )
-    return notes + [screen_note("Each fold's choice")] * needs_screen(allowed)
+    if needs_screen(allowed):
+        screen = screen_note("Each fold's choice")
+        notes.append(f"{screen} Words that only work together may be missed.")
+    return notes

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fselect_core.evaluation.nested import Evaluation
+from fselect_core.evaluation.word_steps import last_words
 
 if TYPE_CHECKING:
     from fselect_core.evaluation.answer import Answer
@@ -73,19 +74,26 @@ def _headline(answer: "Answer", quote: Quote) -> str:
     total, target = answer.study.width, quote(answer.target)
     scored = f"{_metric_name(result)} {with_interval(result)}"
     chance = score_text(result.chance_score, result)
+    things = "words" if _all_words(answer) else "columns"
     if not count:
         return (
-            f"There is no evidence that any of the {total:,} columns predicts {target}: the best "
+            f"There is no evidence that any of the {total:,} {things} predicts {target}: the best "
             f"attempt has {scored}, and chance is {chance}. More rows could reveal a weak effect."
         )
     if count == total:
         subject = "The one column predicts" if total == 1 else f"All {total:,} columns predict"
         return f"{subject} {target} with {scored}; chance is {chance}."
-    subject = f"These {count:,} of {total:,} columns predict"
+    subject = f"These {count:,} of {total:,} {things} predict"
     if count == 1:
-        subject = f"This 1 of {total:,} columns predicts"
+        subject = f"This 1 of {total:,} {things} predicts"
     everything = score_text(result.all_features_score, result)
     return f"{subject} {target} with {scored}; all {total:,} give {everything}; chance is {chance}."
+
+
+def _all_words(answer: "Answer") -> bool:
+    final = answer.study.final
+    is_word = final.schema.from_sparse[answer.study.allowed]
+    return last_words(final.transformers) is not None and bool(is_word.all())
 
 
 def _flag(answer: "Answer", quote: Quote) -> str:

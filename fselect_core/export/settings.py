@@ -228,9 +228,15 @@ def example_of(data: Dataset) -> str | None:
 
 
 def typed_names(
-    typed: str, columns: Collection[str], left_out: Mapping[str, str] | None = None
+    typed: str,
+    columns: Collection[str],
+    left_out: Mapping[str, str] | None = None,
+    texts: Collection[str] = (),
 ) -> list[str]:
-    """Column names divided by commas, tabs or lines. Quote one with a comma, unless it is alone."""
+    """Column names divided by commas, tabs or lines. Quote one with a comma, unless it is alone.
+
+    A word of one of the `texts` is named like `review: excellent`.
+    """
     names: list[str] = []
     for line in typed.replace("\t", "\n").splitlines():
         whole = tidy(line) in columns
@@ -239,7 +245,8 @@ def typed_names(
     for name, reason in (left_out or {}).items():
         if name in names:
             raise InputError(f"{quoted(name)} is not in use: it is {reason}. Take it off the list.")
-    Roles(drop=names).check_names(columns)
+    words = tuple(f"{text}: " for text in texts)
+    Roles(drop=[name for name in names if not name.startswith(words)]).check_names(columns)
     return list(dict.fromkeys(names))
 
 

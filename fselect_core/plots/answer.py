@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fselect_core.evaluation import Answer
+from fselect_core.evaluation.word_steps import last_words
 from fselect_core.plots import style
 from fselect_core.plots.columns import MOST_POINTS, against_target
 
@@ -56,6 +57,10 @@ def column_plot(answer: Answer, name: Hashable) -> go.Figure:
     problem, final = answer.study.problem, answer.study.final
     part = final.built(problem).select(final.schema.positions([name], "The plot"))
     column = pd.Series(np.asarray(part.raw)[:, 0]) if part.frame is None else part.frame.iloc[:, 0]
+    if part.table.from_sparse[0] and last_words(final.transformers) is not None:
+        column = pd.Series(
+            pd.Categorical.from_codes((column != 0) * 1, pd.Index(["absent", "present"]))
+        )
     y = pd.Series(problem.target.decoded(), name=answer.target)
     y = y.astype("category") if problem.target.n_classes else y
     figure = against_target(column.reset_index(drop=True).rename(str(name)), y)

@@ -10,22 +10,22 @@ from fselect_core.plots import style
 from fselect_core.scorers import SCORERS
 from fselect_core.scorers.forman import FORMULAS, Counts
 
-_HEIGHT = 480
+_STUDY_HEIGHT, _RATES_HEIGHT = 380, 520
 _BLIND = {"dfreq": "dash", "rand": "dot"}
 _RATES = (0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1)
 _GRID = 121
 _MOST_DRAWN, _MOST_NAMED = 4000, 16
-_LETTER_WIDTH, _LINE_HEIGHT = 0.02, 0.045  # as shares of the axes
+_LETTER_WIDTH, _LINE_HEIGHT = 0.016, 0.04  # as shares of the axes
 
 
 def study_plot(study: WordStudy, metric: str) -> go.Figure:
     """Every metric's curve, with this one in bold."""
     sizes = study.scores.index.tolist()
     figure = style.new_figure(
-        _HEIGHT,
+        _STUDY_HEIGHT,
         xaxis={"title": "Words kept", "type": "log", "tickvals": sizes, "tickangle": 0},
         yaxis={"title": "F-measure on held-out rows", "range": [-0.02, 1.02]},
-        legend={"y": -0.17, "yanchor": "top", "font": {"size": 12}},
+        legend={"orientation": "v", "x": 1.02, "y": 1, "yanchor": "top"},
         margin_t=10,
     )
     for place, name in enumerate(study.scores.columns):
@@ -55,12 +55,11 @@ def rates_plot(rates: pd.DataFrame, metric: str, kept: int, pos: int, neg: int) 
     ticks = {"tickvals": np.sqrt(_RATES), "ticktext": [f"{rate:.0%}" for rate in _RATES]}
     axis = ticks | {"range": [-0.03, 1.03], "showgrid": False}
     figure = style.new_figure(
-        _HEIGHT,
+        _RATES_HEIGHT,
         xaxis=axis | {"title": "False positive rate: other texts with the word"},
-        yaxis=axis | {"title": "True positive rate"},
-        legend={"y": -0.17, "yanchor": "top", "font": {"size": 12}},
-        margin_t=10,
+        yaxis=axis | {"title": "True positive rate: positive texts with the word"},
     )
+    figure.update_yaxes(range=[-0.07, 1.03])
     ranked = rates.sort_values(metric, ascending=False, kind="stable")
     best, rest = ranked.iloc[:kept], ranked.iloc[kept:].drop_duplicates(["tpr", "fpr"])
     if metric in FORMULAS:
@@ -101,8 +100,8 @@ def _add_contours(figure: go.Figure, metric: str, cut: float, pos: int, neg: int
     level = float((scores < cut).mean())
     figure.add_contour(
         z=places,
-        name="Scores as high",
-        contours={"type": "constraint", "operation": ">=", "value": level},
+        name="Above the cut",
+        contours={"type": "constraint", "operation": "<", "value": level},
         fillcolor=style.faded(style.ACCENT, 0.12),
         line={"color": style.ACCENT, "width": 2},
         **shared,
@@ -121,4 +120,8 @@ def _name_words(figure: go.Figure, best: pd.DataFrame) -> None:
         ):
             placed.append((left, left + width, y))
             side = {"xanchor": "left", "xshift": 3} if left == x else {"xanchor": "right"}
-            figure.add_annotation(x=x, y=y, text=style.label(word), showarrow=False, **side)
+            if y < _LINE_HEIGHT:  # clear of the many dots along the axis
+                side = {"yanchor": "top", "yshift": -2}
+            figure.add_annotation(
+                font_color=style.INK, x=x, y=y, text=style.label(word), showarrow=False, **side
+            )

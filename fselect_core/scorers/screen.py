@@ -33,7 +33,4 @@ def survivors(
 
 
 def screen_note(who: str, most: int = MOST_WORDS) -> str:
-    return (
-        f"{who} saw only the {most:,} words, or sparse columns, with the most information gain "
-        "in the training rows, so words that only work together may be missed."
-    )
+    return f"{who} saw only the {most:,} words with the most information gain in the training rows."

@@ -1,6 +1,7 @@
 """What all selectors share: they look at raw columns, and only mask them."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fselect_core.arrays import Bools, Ints
+from fselect_core.copies import groups_with_copies
 from fselect_core.errors import InputError
 from fselect_core.learners import learner_for, task_for
 from fselect_core.metrics import Metric, find_metric
@@ -56,7 +58,8 @@ class Selector(SelectorMixin, BaseEstimator):
         table = problem.table
         if self.screens_words and table.is_sparse:
             among = survivors(problem, self.most_words)
-            chosen = self.choose(problem.select(among).dense(), progress)
+            grouped = replace(problem, groups=groups_with_copies(table, problem.groups)[0])
+            chosen = self.choose(grouped.select(among).dense(), progress)
             self.chosen_ = among[np.asarray(chosen, dtype=np.intp)]
             if len(among) < table.shape[1]:
                 self.notes_.append(screen_note("The selection", self.most_words))

@@ -97,7 +97,7 @@ class SearchSelector(Selector):
             self._space(problem.table, self._screened_out(problem)),
         )
         start = units.holding(self._start(problem, search, progress))
-        objective = self._objective(problem.select(units.usable), units)
+        objective = self._objective(problem, units)
         if needs_screen(problem.table, self.most_words):
             self.notes_.append(screen_note("The search", self.most_words))
         budget = self._budget(search, space, objective)
@@ -171,13 +171,16 @@ class SearchSelector(Selector):
             raise InputError(f"{search.label} search cannot start from nothing. Start from 'all'.")
         return everything if start == "all" else everything[:0]
 
-    def _objective(self, problem: Problem, units: Units) -> Objective:
+    def _objective(self, whole: Problem, units: Units) -> Objective:
+        problem = whole.select(units.usable)
         self.notes_ = []
         if callable(self.objective):
             return CustomObjective(problem, units.members, self.objective)
         if build := OBJECTIVES.find(self.objective or "learner", problem.task).build:
             return build(problem, units.members)
-        splits, metric = make_splits(problem, self.cv, self.seed), self.metric_for(problem)
+        # Texts are told from their copies by all their words, not by the few that were screened.
+        splits = make_splits(whole if problem.table.is_sparse else problem, self.cv, self.seed)
+        metric = self.metric_for(problem)
         self.notes_ += splits.notes
         learner = self.learner_for(problem, metric)
         return Resampled(problem, units.members, learner, metric, splits, self.n_jobs)

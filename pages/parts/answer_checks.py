@@ -9,7 +9,7 @@ import streamlit as st
 from fselect_core.evaluation import Answer, Evaluation, wording
 from fselect_core.export.settings import not_in_use, typed_names
 from fselect_core.progress import ProgressCallback
-from pages.parts import answer_settings, jobs, state, text
+from pages.parts import answer_settings, jobs, state, text, words
 
 JOB = "answer-check"
 
@@ -71,7 +71,7 @@ def show_list(answer: Answer) -> None:
         asked = st.form_submit_button("Score my list")
     if asked:
         data = state.dataset()
-        names = typed_names(typed, data.X.columns, not_in_use(data))
+        names = typed_names(typed, data.X.columns, not_in_use(data), words.columns())
         answer_settings.change("compare", names)
         if names and _own_list() not in checks.results:
             _start(checks, _own_list(), lambda progress: answer.score_list(names, -1, progress))

@@ -44,24 +44,11 @@ def show() -> None:
         f"word-rates-{column!r}-{positive!r}",
         lambda: word_rates(data.X[column], data.y, positive, words.chosen()),
     )
-    best = rates.sort_values(metric, ascending=False, kind="stable").index[:kept].tolist()
-    st.container(key="best-words").markdown(
-        f"**{SCORERS[metric].label} puts first:** {text.codes(best)}"
-    )
-    st.caption(SCORERS[metric].explanation)
-    left, right = st.columns(2, gap="large")
-    with right:
-        st.subheader("What does the metric prefer?", anchor=False)
-        pos = int((data.y == positive).sum())
-        charts.show(plots.rates_plot(rates, metric, kept, pos, len(data.y) - pos), "word-rates")
-        st.caption(
-            f"Each dot is a word, placed by its share of the {pos:,} texts where "
-            f"{text.code(data.target)} is {text.code(positive)} and of the other "
-            f"{len(data.y) - pos:,}. Words on the diagonal tell nothing. Along a contour the "
-            "metric is the same."
-        )
-    with left:
-        st.subheader("How many words are enough?", anchor=False)
+    st.caption(f"**{SCORERS[metric].label}.** {SCORERS[metric].explanation}")
+    st.subheader("How many words are enough?", anchor=False)
+    slot = st.container()
+    _show_rates(data, rates, positive, metric, kept)
+    with slot:
         known: dict[Question, WordStudy] = state.result("word-studies", dict)
         if question in known:
             rank_run.forget(JOB)
@@ -72,6 +59,27 @@ def show() -> None:
         )
         if study is not None:
             _show_study(study, metric, kept)
+
+
+def _show_rates(data: Dataset, rates: pd.DataFrame, positive: Any, metric: str, kept: int) -> None:
+    st.subheader("Which words does the metric prefer?", anchor=False)
+    left, right = st.columns([3, 2], gap="large")
+    pos = int((data.y == positive).sum())
+    with left:
+        charts.show(plots.rates_plot(rates, metric, kept, pos, len(data.y) - pos), "word-rates")
+    with right:
+        best = rates.sort_values(metric, ascending=False, kind="stable").iloc[:kept]
+        marks = best["tpr"] >= best["fpr"]
+        sides = (("Signs of the class", best[marks]), ("Signs against it", best[~marks]))
+        with st.container(key="best-words"):
+            for title, part in sides:
+                st.markdown(f"**{title}:** {text.codes(part.index.tolist(), 20) or 'none'}")
+        st.caption(
+            f"Each dot is a word, placed by its share of the {pos:,} texts where "
+            f"{text.code(data.target)} is {text.code(positive)} and of the other "
+            f"{len(data.y) - pos:,}. Words on the diagonal tell nothing. Along a contour the "
+            "metric is the same. The axes are stretched near zero, where most words lie."
+        )
 
 
 def _choices(data: Dataset) -> tuple[Question, str, int]:
@@ -121,17 +129,17 @@ def _study(
 
 
 def _show_study(study: WordStudy, metric: str, kept: int) -> None:
-    charts.show(plots.study_plot(study, metric), "word-study")
     size = max((size for size in study.scores.index if size <= kept), default=study.scores.index[0])
     st.container(key="study-result").markdown(
         f"The best **{size:,}** words give an F-measure of **{study.scores.loc[size, metric]:.2f}**"
         f"; all {study.vocabulary:,} give **{study.all_words:.2f}**."
     )
+    charts.show(plots.study_plot(study, metric), "word-study")
     st.caption(
         "After Forman (2003). The vocabulary and the ranking come from the training rows alone. "
-        "If you pick the highest of these points, it is optimistic."
+        "If you pick the highest of these points, it is optimistic. "
+        + text.plain(" ".join(study.notes))
     )
-    text.show_notes(study.notes)
     with st.expander("The numbers"):
         labels = [SCORERS[name].label for name in study.scores.columns]
         table: pd.DataFrame = study.scores.T.set_axis(labels).rename(columns="{} words".format)

@@ -84,6 +84,17 @@ def test_an_answer_in_words_predicts_and_is_repeated_by_its_script(tmp_path, mon
     assert "The same as when saved." in capsys.readouterr().out
 
 
+def test_a_bare_list_of_texts_will_do():
+    X, y = reviews(vocabulary=30)
+    texts, pipeline = (
+        X["review"].tolist(),
+        make_pipeline(fs.WordFeatures(), fs.RankSelector("bns", 1)),
+    )
+    result = fs.evaluate(pipeline, texts[:200], y[:200], "svm", test=(texts[200:], y[200:]))
+    assert result.subsets[0] == ["text: superbe"]
+    assert result.test_score > 0.85
+
+
 def test_a_whole_text_can_be_excluded_but_not_kept():
     X, y = reviews(vocabulary=30)
     without = make_pipeline(fs.WordFeatures(), fs.SearchSelector("lda", exclude=["review"]))
