@@ -111,4 +111,8 @@ def _finite_numbers(column: "pd.Series[Any]") -> Floats:
         ) from None
     if not np.isfinite(values).all():
         raise InputError("The target holds infinity. Leave those rows out.")
+    if (largest := np.abs(values).max(initial=0)) and not 1e-60 < largest < 1e60:
+        raise InputError(
+            f"The target reaches {largest:.0e}, so its errors cannot be squared. Change its units."
+        )
     return values

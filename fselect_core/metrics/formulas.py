@@ -28,7 +28,8 @@ def _ratio(above: Floats, below: Floats) -> Floats:
 
 def accuracy(truth: Target, predicted: Predictions, weights: Floats) -> Floats:
     labels = predicted.labels
-    return _mean((labels == truth.values.astype(labels.dtype)).astype(float), weights)
+    # Counting the misses makes a perfect score exactly 1.
+    return 1 - _mean((labels != truth.values.astype(labels.dtype)).astype(float), weights)
 
 
 def balanced_accuracy(truth: Target, predicted: Predictions, weights: Floats) -> Floats:
