@@ -105,7 +105,7 @@ class Table:
 
     @property
     def values(self) -> Floats:
-        return self._filled_in if self.is_sparse else self.cells  # type: ignore[no-any-return]
+        return self._filled_in if self.is_sparse else self.cells
 
     @cached_property
     def _filled_in(self) -> Floats:
@@ -114,7 +114,7 @@ class Table:
     def dense(self) -> "Table":
         return replace(self, cells=self.values)
 
-    def column(self, index: int) -> Floats:
+    def column(self, index: "int | np.integer[Any]") -> Floats:
         return np.asarray(
             self.cells[:, [index]].toarray() if self.is_sparse else self.cells[:, [index]]
         )[:, 0]
@@ -271,7 +271,7 @@ def _describe(column: "pd.Series[Any]") -> tuple[int, "pd.Index[Any] | None"]:
 def _decode(values: Floats, kind: int, levels: "pd.Index[Any]") -> Any:
     if kind in (ORDERED, CATEGORY):
         codes = np.nan_to_num(values, nan=UNSEEN).astype(np.intp)
-        return pd.Categorical.from_codes(codes, levels, kind == ORDERED)  # type: ignore[arg-type]
+        return pd.Categorical.from_codes(codes, levels, kind == ORDERED)
     return pd.to_datetime(np.round(values * 86_400), unit="s").array if kind == DATE else values
 
 

@@ -12,6 +12,7 @@ from fselect_core.loading import spelling
 from fselect_core.loading.columns import GLANCE, Column, is_dated, is_numeric, is_whole
 from fselect_core.loading.dates import dates_from_numbers
 from fselect_core.methods import BOTH_TASKS, Catalogue, Method
+from fselect_core.writing import starts_small, unspaced_words
 
 KINDS = Catalogue(
     "kind of column",
@@ -135,8 +136,8 @@ def _guess_text(name: str, sample: list[str], distinct: int, column: Column) -> 
     if mostly_distinct and (_NAME.fullmatch(words) or _KEY_NAME.fullmatch(words)):
         return Guess("identifier", IDENTIFIER)
     tokens = [token for cell in sample for token in cell.split()[:50]]
-    length = len(tokens) / len(sample)
-    prose = length >= 8 or (length >= 2.5 and sum(t[0].islower() for t in tokens) > len(tokens) / 3)
+    length = max(len(tokens), sum(unspaced_words(cell[:100]) for cell in sample)) / len(sample)
+    prose = length >= 8 or (length >= 2.5 and sum(map(starts_small, tokens)) > len(tokens) / 3)
     if prose and (mostly_distinct or (distinct > 100 and length >= 5)):
         return Guess("text")
     filled = np.count_nonzero(~pd.isna(column))

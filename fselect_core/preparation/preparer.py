@@ -69,10 +69,10 @@ class Preparer(TransformerMixin, BaseEstimator):
         self.fit_transform(X, y)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> Floats:
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
         return _own(self.learn(Table.of(X), y))
 
-    def transform(self, X: Any) -> Floats:
+    def transform(self, X: Any) -> Any:
         check_is_fitted(self)
         return _own(self.apply(Table.of(X, like=self.schema_)))
 

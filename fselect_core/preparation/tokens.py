@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import regex
 
-_UNSPACED = r"[[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]&&\w]"
-_WORD_OR_RUN = regex.compile(rf"({_UNSPACED}+)|([\w--{_UNSPACED}--\p{{Pc}}]+)", regex.V1)
-_HAS_UNSPACED = regex.compile(_UNSPACED, regex.V1)
+from fselect_core.writing import UNSPACED, starts_small, unspaced_words
+
+_WORD_OR_RUN = regex.compile(rf"({UNSPACED}+)|([\w--{UNSPACED}--\p{{Pc}}]+)", regex.V1)
 _CHARACTER = regex.compile(r"\X")
 # Soft hyphens and variation selectors cannot be seen; folding leaves a second dot on Turkish İ.
 _INVISIBLE = regex.compile(r"[\u00ad\u200d\ufe00-\ufe0f]|(?<=i)\u0307")
@@ -44,7 +44,7 @@ def words_of(text: str) -> list[str]:
 def text_columns(frame: pd.DataFrame) -> list[Hashable]:
     """The columns of strings that read as sentences, and not as categories, names or codes."""
     strings = [dtype.type in (str, np.object_) for dtype in frame.dtypes]
-    return [frame.columns[at] for at in np.flatnonzero(strings) if _is_prose(frame.iloc[:, at])]
+    return [name for name, column in frame.loc[:, strings].items() if _is_prose(column)]
 
 
 def _is_prose(column: "pd.Series[Any]") -> bool:
@@ -57,9 +57,8 @@ def _is_prose(column: "pd.Series[Any]") -> bool:
     sample = [text[:1000] for text in distinct[:: len(distinct) // _SAMPLED_TEXTS + 1]]
     # Spaces alone part the words here, so that dates, paths and codes count as one.
     pieces = [piece for text in sample for piece in text.split() if piece[0].isalpha()]
-    unspaced = len(_HAS_UNSPACED.findall("".join(sample)))
-    length = (len(pieces) + unspaced / 2) / len(sample)
-    running = sum(not piece[0].isupper() for piece in pieces) > len(pieces) / 3
+    length = max(len(pieces), sum(map(unspaced_words, sample))) / len(sample)
+    running = sum(map(starts_small, pieces)) > len(pieces) / 3
     prose = length >= _PARAGRAPH or (length >= _FEWEST_WORDS and running)
     varied = len(distinct) > len(filled) / 2 or (
         len(distinct) > _MANY_TEXTS and length >= _SENTENCE

@@ -107,7 +107,7 @@ class WordFeatures(TransformerMixin, BaseEstimator):
 
     def _frame(self, others: pd.DataFrame, words: Sparse) -> pd.DataFrame:
         columns = pd.DataFrame.sparse.from_spmatrix(words, others.index, self.sources_.index)  # type: ignore[attr-defined]
-        return pd.concat([others, columns], axis=1) if others.shape[1] else columns  # type: ignore[no-any-return]
+        return pd.concat([others, columns], axis=1) if others.shape[1] else columns
 
     def _table(self, others: pd.DataFrame, words: Sparse, like: Table | None) -> Table:
         names, width = self.sources_.index.to_numpy(object), words.shape[1]

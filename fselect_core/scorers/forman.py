@@ -20,6 +20,7 @@ from fselect_core.sparsity import Sparse
 from fselect_core.table import Table
 from fselect_core.targets import Target
 
+_QUARTILES = (0.25, 0.5, 0.75)
 _LEAST_RATE = 0.0005
 _NO_FALSE_POSITIVES = 1e-8
 
@@ -60,7 +61,7 @@ def _separation(c: Counts) -> Floats:
 
 def _odds(c: Counts) -> Floats:
     fn, tn = c.pos - c.tp, c.neg - c.fp
-    return c.tp * tn / (np.maximum(c.fp, 1) * np.maximum(fn, 1))
+    return np.asarray(c.tp * tn / (np.maximum(c.fp, 1) * np.maximum(fn, 1)))
 
 
 def _upright(formula: Callable[[Counts], Floats]) -> Callable[[Counts], Floats]:
@@ -133,21 +134,23 @@ def positive_classes(target: Target, positive: Any) -> Ints:
 def _yes_no_views(table: Table) -> tuple[Sparse, Ints | None]:
     """Any column as words, and the column behind each unless they are the columns themselves.
 
-    A count is present above zero and another number above its median. Each level is a word,
-    and so is a gap.
+    A count is present above zero. Another number is three words: above each of its quartiles.
+    Each level is a word, and so is a gap.
     """
     if table.is_sparse and table.from_sparse.all():
         return table.cells, None
     views, owners = [], []
     for columns, block in column_blocks(table.cells, np.flatnonzero(~table.is_category)):
         gaps, low, high = np.isnan(block), np.fmin.reduce(block), np.fmax.reduce(block)
-        cuts = np.nanmedian(np.where(np.isnan(low), 0.0, block), axis=0)
-        cuts = np.where(low == 0, 0.0, np.where(cuts < high, cuts, np.nextafter(high, -np.inf)))
+        filled = np.where(np.isnan(low), 0.0, block)
+        for cuts in np.nanquantile(filled, _QUARTILES, axis=0, method="lower"):
+            cuts = np.where(low == 0, 0.0, np.minimum(cuts, np.nextafter(high, -np.inf)))
+            views.append(sparse.csc_array(block > cuts))
         gappy = gaps.any(axis=0)
-        views += [sparse.csc_array(block > cuts), sparse.csc_array(gaps[:, gappy])]
-        owners += [columns, columns[gappy]]
+        views.append(sparse.csc_array(gaps[:, gappy]))
+        owners += [*[columns] * len(_QUARTILES), columns[gappy]]
     for column in np.flatnonzero(table.is_category):
-        codes = np.unique(level_codes(table.column(column)), return_inverse=True)[1]
+        codes = pd.factorize(level_codes(table.column(column)), sort=True)[0]
         levels = sparse.csc_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
         is_yes_no = table.levels[column].dtype.kind == "b" and levels.shape[1] == 2
         views.append(levels[:, [1]] if is_yes_no else levels)

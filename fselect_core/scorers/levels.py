@@ -97,12 +97,12 @@ class Levels(Counted):
         return cls(codes)
 
     @cached_property
-    def starts(self) -> Ints:
+    def starts(self) -> Ints:  # type: ignore[override]
         """Where each column's levels begin in `sizes`, and then where the last one's end."""
         return np.append(0, np.cumsum(self.codes.max(axis=1) + 1, dtype=np.intp))
 
     @cached_property
-    def sizes(self) -> Ints:
+    def sizes(self) -> Ints:  # type: ignore[override]
         from fselect_core.scorers.counting import level_sizes
 
         return np.asarray(level_sizes(self.codes, self.starts))

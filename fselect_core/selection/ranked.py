@@ -75,7 +75,7 @@ def word_metrics(X: Any, y: Any, positive: Any = None, random_state: int = 0) ->
     problem = Problem.of(X, y, task="classification")
     scores = dict(zip(FORMULAS, metric_scores(problem, list(FORMULAS), positive), strict=True))
     scores["rand"] = at_random(problem, Run(whole_number("random_state", random_state, 0))).scores
-    names = pd.Index(problem.table.names, object, name="column", tupleize_cols=False)
+    names = pd.Index(problem.table.names, dtype=object, name="column", tupleize_cols=False)
     return pd.DataFrame(scores, names)
 
 

@@ -22,7 +22,7 @@ def _settings() -> dict[str, Any]:
 
 def chosen() -> WordFeatures | None:
     """Unfitted, with the visitor's settings; None for data without text."""
-    return WordFeatures(**{"columns": columns()} | _settings()) if columns() else None
+    return WordFeatures(columns()).set_params(**_settings()) if columns() else None
 
 
 def typing() -> dict[str, Any]:

@@ -48,6 +48,17 @@ def test_free_text_is_told_from_categories_and_names():
 
 
 @pytest.mark.parametrize(
+    ("first", "space"), [(0x4E00, ""), (0x0915, " ")], ids=["Chinese", "Hindi"]
+)
+def test_loading_finds_text_without_spaces_or_capitals(first, space):
+    codes = np.random.default_rng(0).integers(first, first + 20, (80, 4, 2))
+    texts = [space.join("".join(map(chr, word)) for word in row) for row in codes]
+    frame = pd.DataFrame({"body": texts, "y": [0, 1] * 40})
+    assert fs.load(frame, target="y").kinds["body"] == "text"
+    assert text_columns(frame) == ["body"]
+
+
+@pytest.mark.parametrize(
     ("settings", "peer"),
     [
         ({}, CountVectorizer(binary=True, min_df=2)),
