@@ -16,7 +16,7 @@ from fselect_core.plots.tree import tree_plot
 from fselect_core.progress import report
 from fselect_core.spaces import CONTROLS, Boundary, Stage
 from fselect_core.spaces.controls import Control
-from pages.parts import charts, jobs, state, text
+from pages.parts import charts, features, jobs, state, text
 
 SECONDS_FOR_A_PICTURE, SECONDS_FOR_A_SCORE = 0.4, 0.08
 POLL_SECONDS = 0.25
@@ -57,6 +57,7 @@ class Drawing:
 def _work(name: str, drawing: Drawing, job: jobs.Job[None]) -> None:
     scene, fit = drawing.scene, drawing.fit
     pause = partial(report, job.report, "Fitting", 0.0)
+    pause(drawing)  # for other visitors who ask for the same picture
     try:
         fitted = fit.fitted = fit.fitted or scene.stage.fit(name, **fit.settings)
         pause()
@@ -79,9 +80,16 @@ def _drawing(name: str, scene: Scene, settings: dict[str, Any]) -> Drawing:
     new = drawings[name] = Drawing(
         scene, old.fit if old and same_fit else Fit(scene.stage, settings)
     )
-    state.start_job(f"boundary-{name}", partial(_work, name, new))
-    new.drawn.wait(SECONDS_FOR_A_PICTURE)
+    axes = [(axis.name, axis.positions) for axis in scene.stage.view.axes]
+    share = axes, scene.stage.others, scene.held, scene.looks, settings, features.transformer()
+    job = state.start_job(f"boundary-{name}", partial(_work, name, new), share)
+    _worked_on(job, new).drawn.wait(SECONDS_FOR_A_PICTURE)
     return new
+
+
+def _worked_on(job: jobs.Job[None], asked: Drawing) -> Drawing:
+    """The drawing that the job fills in, which is another visitor's if they asked first."""
+    return job.partials[0] if job.partials else asked
 
 
 @st.fragment
@@ -98,9 +106,11 @@ def show(name: str, scene: Scene) -> None:
             scores, picture = st.container(), st.container(gap="xxsmall")
             with st.container(horizontal=True):
                 settings = {each.setting: _control(name, each) for each in CONTROLS.get(name, ())}
-        drawing = _drawing(name, scene, settings)
-        job, figure = state.job(f"boundary-{name}"), drawing.figure
+        asked = _drawing(name, scene, settings)
+        job = state.job(f"boundary-{name}")
         assert job is not None
+        drawing = _worked_on(job, asked)
+        figure = drawing.figure
         with picture:
             if figure is not None:
                 charts.show(figure, f"linked-{name}")
@@ -115,7 +125,9 @@ def show(name: str, scene: Scene) -> None:
             if job.error is not None:
                 text.show_error(job.error)
             elif figure is None:
-                _until(lambda: drawing.figure is not None or not job.running, "Fitting…")
+                _until(
+                    lambda: _worked_on(job, asked).figure is not None or not job.running, "Fitting…"
+                )
             elif job.running and not drawing.fit.scored:
                 _until(lambda: not job.running, _scores(drawing.fit))
             else:

@@ -34,10 +34,14 @@ _KEY = "link-address"
 
 @dataclass
 class _Address:
-    """`wanted` waits for its widgets to appear; `shown` is what differs from their defaults."""
+    """`wanted` waits for its widgets to appear, as does `late` once it has left the address.
+
+    `shown` is what differs from the widgets' defaults.
+    """
 
     page: str | None = None
     wanted: Query = field(default_factory=dict)
+    late: Query = field(default_factory=dict)
     shown: Query = field(default_factory=dict)
     written: Query = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
@@ -52,7 +56,7 @@ def followed(page: str) -> Iterator[None]:
     address = cast(_Address, st.session_state.setdefault(_KEY, _Address()))
     earlier, address.page = address.page, page
     if earlier not in (page, ""):
-        address.wanted, address.problems = {}, []
+        address.wanted, address.late, address.problems = {}, {}, []
     if earlier is not None and link_widgets.went_back_or_forward():
         _go_back(address)
     elif earlier != page and _query() != address.written:
@@ -96,7 +100,7 @@ def _go_back(address: _Address) -> None:
 def _set(widget: Widget) -> None:
     if (address := st.session_state.get(_KEY)) is None:
         return
-    if (texts := address.wanted.pop(widget.name, None)) is not None:
+    if (texts := address.wanted.pop(widget.name, address.late.pop(widget.name, None))) is not None:
         try:
             value = widget.parse(texts)
         except ValueError:
@@ -136,8 +140,11 @@ def _give_up_on_absent_widgets(address: _Address) -> None:
     if not address.wanted or state.is_busy():
         address.last_look = False
     elif address.last_look:
-        address.problems.append(f"This page shows no setting {quoted(list(address.wanted))}.")
-        address.wanted, address.last_look = {}, False
+        address.problems.append(
+            f"This page shows no setting {quoted(list(address.wanted))}. "
+            "If it belongs to a result, start the run."
+        )
+        address.late, address.wanted, address.last_look = address.wanted, {}, False
     else:
         address.last_look = address.draw_again = True
 

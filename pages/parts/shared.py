@@ -13,7 +13,7 @@ from pages.parts.jobs import Job
 T = TypeVar("T")
 
 # A result may hold a copy of its table, so the tables' cells are limited too.
-MOST_RESULTS, MOST_CELLS = 64, 30_000_000
+MOST_RESULTS, MOST_CELLS = 256, 30_000_000
 MOST_VALUES = 24
 
 

@@ -92,6 +92,16 @@ def test_a_link_does_not_start_a_long_search(address):
         assert "Press **Run search**" in visitor.open(link).text()
 
 
+def test_a_later_visitor_gets_the_boundaries_and_scores_without_waiting(address):
+    link = "/boundaries?v=1&example=iris&boundaries-learners-classification-2d=forest"
+    first = opened(address, link)
+    with Visitor(address) as later:
+        assert not later.open(link).polled
+    assert "Held out] **" in later.text()
+    assert later.text() == first.text()
+    assert later.all("plotly_chart")[0].spec == first.all("plotly_chart")[0].spec
+
+
 def test_visitors_share_a_search_but_not_their_place_in_it(address):
     link = "/search?v=1&example=iris&search-size=3"
     with Visitor(address) as first:
