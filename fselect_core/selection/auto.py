@@ -149,7 +149,8 @@ def _try(
     bench: Workbench, test: Problem, trials: list[Trial], progress: ProgressCallback | None
 ) -> Predictions:
     """One model for each trial: its route's learner on that many of its route's best columns."""
-    unseen, parts = bench.preparer.apply(test.table.select(bench.columns)), []
+    unseen = bench.preparer.apply(test.table.select(bench.columns))
+    parts: list[Predictions] = []
     for name, order in orders(bench, {name for name, _ in trials}, progress).items():
         model = ROUTES[name].learner(test.task, bench.metric, None, bench.seed, len(bench.y))[-1]
         for size in (size for route, size in trials if route == name):

@@ -44,7 +44,8 @@ def by_least_squares(bench: Workbench, _: Ints) -> Ints:
     outputs /= np.linalg.norm(outputs, axis=0) * np.sqrt(outputs.shape[1])
     overlaps, novelty = X.T @ outputs, np.full(X.shape[1], 1 + _FORWARD_RIDGE)
     taken, count, unexplained = np.zeros((_FORWARD_STEPS, X.shape[1])), 0, 1.0
-    widths, order, waiting = bench.summed(np.ones(X.shape[1])), [], bench.kept.tolist()
+    widths, waiting = bench.summed(np.ones(X.shape[1])), bench.kept.tolist()
+    order: list[int] = []
     while True:
         # Each further level of a category would gain this much by chance.
         gains = bench.summed(np.square(overlaps).sum(axis=1) / novelty)
@@ -67,9 +68,11 @@ def by_least_squares(bench: Workbench, _: Ints) -> Ints:
 def by_trees(bench: Workbench, _: Ints) -> Ints:
     """Drop the columns that extra trees use least, and refit, so that interactions surface."""
     trees = int(np.clip(40_000 // len(bench.y), 20, 100))
-    settings = {"n_estimators": trees, "greed": 2 if bench.target.n_classes else 1}
+    settings: dict[str, Any] = {"n_estimators": trees, "greed": 2 if bench.target.n_classes else 1}
     model = make_learner("extra_trees", bench.target.task, bench.metric, **settings)[-1]
-    active, dropped, copies = bench.free, [], bench.free[:0]
+    active: Ints = bench.free
+    dropped: list[Ints] = []
+    copies = active[:0]
     sought_copies = False
     while len(active) > 1:
         prepared = bench.prepared(np.append(bench.kept, active))
@@ -178,7 +181,8 @@ def orders(
     bench: Workbench, wanted: set[str], progress: ProgressCallback | None
 ) -> dict[str, Ints]:
     """Each wanted route's order of all the bench's columns."""
-    found, order = {}, bench.free
+    found: dict[str, Ints] = {}
+    order: Ints = bench.free
     learnable = np.ptp(bench.y) > 0
     for name, route in ROUTES.items():
         if name in wanted or (name == "trees" and wanted != {"linear"}):

@@ -70,7 +70,7 @@ class Workbench:
         return np.flatnonzero(chosen[self.owners])
 
     def summed(self, by_prepared: Floats, prepared: Ints | slice = slice(None)) -> Floats:
-        return np.bincount(self.owners[prepared], by_prepared, len(self.columns))
+        return np.asarray(np.bincount(self.owners[prepared], by_prepared, len(self.columns)), float)
 
     @cached_property
     def _sample(self) -> Floats:

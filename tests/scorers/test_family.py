@@ -61,6 +61,8 @@ def test_the_signal_wins_constants_are_last_and_arrangement_changes_nothing(name
 def test_a_gap_or_a_level_can_be_the_signal(name, classes):
     X, y = mixed(classes)
     high = y > np.median(y)
+    if name in ("pr", "pow", "acc") and classes > 2:
+        high = y == 0  # these punish a sign that one class shares with another
     for telling in (np.where(high, np.nan, 1.0), np.where(high, "m", X["level"].fillna("z"))):
         assert (
             rank(X[["noise", "bit"]].round().assign(telling=telling), y, name).index[0] == "telling"
