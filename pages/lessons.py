@@ -24,14 +24,14 @@ def show(lesson: Lesson, part: Part, present: bool) -> None:
         value = lesson_controls.value_of(lesson, part)
     with picture, text.input_errors_shown():
         scene = lesson_scenes.scene(lesson.name, part.name, value, present)
-        for number, slot in enumerate(st.columns(len(scene.figures), gap="xsmall")):
+        for number, slot in enumerate(st.columns(scene.widths or len(scene.figures), gap="xsmall")):
             with slot:
                 charts.show(scene.figures[number], f"lesson-figure-{number}")
         with words:
             with st.container(key="lesson-text", gap="xsmall"):
                 st.markdown(scene.text)
-                if part.caution:
-                    st.markdown(f":orange[**Often got wrong:**] {part.caution}")
+                if part.caution and value != part.control.default:
+                    st.markdown(f":orange[**Remember:**] {part.caution}")
             if not present:
                 lesson_setup.button(scene.setup, lesson.title)
     st.caption(part.credit)

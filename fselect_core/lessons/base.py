@@ -49,19 +49,24 @@ class Setup:
 
 @dataclass(frozen=True)
 class Scene:
-    """`text` is Markdown, and `facts` are the computed values that it quotes."""
+    """`text` is Markdown, and `facts` are the computed values that it quotes.
+
+    The figures stand side by side, equally wide unless `widths` says otherwise.
+    """
 
     figures: Sequence[go.Figure]
     text: str
     facts: Mapping[str, Any]
     setup: Setup
+    widths: Sequence[int] | None = None
 
 
 @dataclass(frozen=True)
 class Part:
     """One point of a lesson. Setting the control to `reveal` settles the `prediction`.
 
-    `caution` corrects a common mistake. A part that `needs` an example is offered only with it.
+    `caution` corrects a common mistake; it would give the answer away, so it waits for the
+    control to move. A part that `needs` an example is offered only with it.
     """
 
     name: str

@@ -21,7 +21,7 @@ from fselect_core.spaces import Stage, view_of
 _XOR_BITS = ["A", "B"]
 _THINGS = ("film", "plot", "music", "acting", "ending", "script", "cast", "opening")
 _OPENINGS = ("I thought", "To be honest", "We all agreed that", "In the end", "For me")
-_WEIGHTS_SHOWN = 8
+_WEIGHTS_SHOWN = 5
 
 
 def _leaves(model: Any) -> int:
@@ -29,7 +29,7 @@ def _leaves(model: Any) -> int:
 
 
 def xor_tree(way: str) -> Scene:
-    inputs = generated.truth_table(dict.fromkeys("ABCD", (0, 1)))
+    inputs = generated.truth_table(dict.fromkeys("ABCD", generated.BIT))
     once = generated.labelled(inputs, inputs["A"] != inputs["B"])
     frame = pd.concat([once] * 4, ignore_index=True)
     X, y = apart(frame)
@@ -42,15 +42,16 @@ def xor_tree(way: str) -> Scene:
         remark = "No single column gains anything, so ID3's first questions are guesses."
     grown = make_learner("id3").fit(X, y)
     figures = [
-        headed(tree_plot(model), title).update_layout(height=HEIGHT)
+        headed(tree_plot(model), title).update_layout(height=HEIGHT, margin_r=0, margin_l=0)
         for model, title in ((grown, "ID3's tree"), (true, "The true tree"))
     ]
     text = (
         f"The class says whether A and B differ. C and D are irrelevant. {remark}\n\n"
         f"ID3 grows **{_leaves(grown)} leaves**, where the true tree has {_leaves(true)}."
     )
+    setup = Setup("Build", frame, settings={"learner": "id3"})
     facts = {"leaves": _leaves(grown), "true": _leaves(true)}
-    return Scene(figures, text, facts, Setup("Build", frame, settings={"learner": "id3"}))
+    return Scene(figures, text, facts, setup, widths=(3, 2))
 
 
 def _reviews(rows: int, seed: int) -> pd.DataFrame:
@@ -73,12 +74,13 @@ def phrase(way: str) -> Scene:
     model = Pipeline([("words", words), ("learn", make_learner("logistic"))]).fit(*apart(frame))
     names = [name.removeprefix("review: ") for name in model[-1][0].get_feature_names_out()]
     weights = pd.Series(np.ravel(model[-1][-1].coef_), names)
-    top = weights[weights.abs().nlargest(_WEIGHTS_SHOWN).index].sort_values(ascending=False)
+    shown = weights.abs().nlargest(_WEIGHTS_SHOWN).index.union(["good", "bad", "not"])
+    top = weights[shown].sort_values(ascending=False)
     kinds = {
         "for “liked”": (style.colour(0), top.index[top > 0]),
         "against": (style.colour(1), top.index[top <= 0]),
     }
-    figure, score = bars(top, "Heaviest weights", kinds, most=4), score_on(model, new)
+    figure, score = bars(top, "Weight", kinds, most=4), score_on(model, new)
     remark = {
         "words": "A bag of words forgets their order, and no weight for *not* can suit both.",
         "phrases": "Pairs of neighbouring words are columns too, so each can have its own weight.",
@@ -94,7 +96,7 @@ def phrase(way: str) -> Scene:
 def square(way: str) -> Scene:
     circles, learner = CONCEPTS["circles"], make_learner("logistic")
     if way == "built":
-        inducer = FeatureInducer(max_features=2, families=("arithmetic",))
+        inducer = FeatureInducer(max_features=1, families=("arithmetic",))
         learner = Pipeline([("build", inducer), ("learn", learner)])
     fitted = Stage(view_of(*apart(circles.frame()))).fit(learner)
     built = list(fitted.field.model[0].formulas_) if way == "built" else []
@@ -139,8 +141,8 @@ LESSON = Lesson(
             "square",
             "A squared term",
             "Can a linear learner draw a circle?",
-            "Which two new columns would let a straight boundary part the rings?",
-            choice("Columns", {"raw": "As they came", "built": "With built features"}),
+            "What new column would let a straight boundary part the rings?",
+            choice("Columns", {"raw": "As they came", "built": "With a built feature"}),
             "built",
             square,
             "Cover 1965. Choosing features by likelihood gain: McCallum 2003.",

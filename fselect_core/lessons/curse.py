@@ -103,8 +103,8 @@ def coverage(dimensions: int) -> Scene:
     text = (
         f"Cut each of {dimensions} columns into {_STEPS} steps, and the space has "
         f"**{_STEPS**dimensions:,}** cells. The picture shows {picture}.\n\n"
-        f"A sample of {_SAMPLE:,} rows reaches **{100 * share:.3g}%** of the cells. Everywhere "
-        "else, a learner has only its assumptions to go on."
+        f"A sample of {_SAMPLE:,} rows reaches **{100 * share:.3g}%** of the cells. Where no "
+        "row has been, a learner has only its assumptions to go on."
     )
     setup = Setup("Space", frame, ["x1", "x2"], {"picture": "2D"})
     return Scene([figure], text, {"share": share}, setup)
@@ -158,11 +158,12 @@ def any_labelling(dimensions: int, tries: int = 200) -> Scene:
         figure.update_xaxes(showticklabels=False, showgrid=False)
         picture = "The picture shows one labelling, with the plane edge-on."
     text = (
-        f"Take {count} random points in {dimensions} dimensions. {picture}\n\n"
+        f"Take {count} points in {dimensions} dimensions. {picture}\n\n"
         f"A plane fitted **{fitted} of {tries}** coin-toss labellings without a mistake, and then "
-        f"got **{new:.0%}** of new points right. With as many columns as rows, a perfect fit "
-        "proves nothing."
+        f"got **{new:.0%}** of new points right."
     )
+    if dimensions > 2:
+        text += " With about as many columns as rows, a perfect fit proves nothing."
     setup = Setup("Space", frame, settings={"picture": "Projections", "projection": "lda"})
     if dimensions == 2:
         setup = Setup("Boundaries", frame, settings={"learners": ["svm"]})

@@ -112,16 +112,17 @@ def two_lines(distance: int) -> Scene:
         turns[learner] = abs((_angle(now) - _angle(before) + 90) % 180 - 90)
         middle, way = now.mean(axis=0), (now[1] - now[0]) / np.linalg.norm(now[1] - now[0])
         ends = np.array([middle - 40 * way, middle + 40 * way])
-        lines.append(points_at(ends, "lines", name=kind, line={"color": colour, "width": 4}))
+        looks = {"color": colour, "width": 4, "dash": "dash" if lines else "solid"}
+        lines.append(points_at(ends, "lines", name=kind, line=looks))
     figure = figure_of(view_of(*apart(frame)), over=lines, height=HEIGHT)
     figure.update_layout(xaxis_range=[-4, 16], yaxis_range=[-6, 6])
     text = (
-        "A **generative** learner (linear discriminant) models each class's cloud and derives a "
-        "line, so every row pulls on it. A **discriminative** one (logistic regression) fits the "
-        "line itself, and hardly heeds rows that are safely right.\n\n"
+        "A **generative** learner (linear discriminant) models each class's cloud, and derives a "
+        "line from that. A **discriminative** one (logistic regression) fits the line itself."
     )
     if distance:
         text += (
+            "\n\nRows that are safely right still change their cloud's shape. "
             f"The move has turned the generative line by **{turns['lda']:.0f}°**, and the "
             f"discriminative one by **{turns['logistic']:.0f}°**."
         )

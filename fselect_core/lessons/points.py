@@ -5,7 +5,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from fselect_core.lessons.base import Lesson, Part, Scene, Setup, choice
+import numpy as np
+
+from fselect_core.lessons.base import Control, Lesson, Part, Scene, Setup, choice
 from fselect_core.lessons.tools import HEIGHT, example, held_out, listed
 from fselect_core.loading import EXAMPLES, Dataset
 from fselect_core.loading.examples import COURSE_PREFIX
@@ -21,6 +23,7 @@ _SOUNDS = {
     "neither": ["F3 (Hz)", "pitch (Hz)"],
 }
 _HARD_MARGIN = 1000
+_CLINTONS_FIRST_YEAR = 1993
 
 
 def vowels(pair: str) -> Scene:
@@ -48,11 +51,13 @@ def _plane(data: Dataset, name: str, words: Sequence[str], texts: str) -> Scene:
         f"Count {listed(words)} in every 1,000 words, and a text becomes a point. "
         f"Among the {len(data.X)} {texts} of known author, the plane {parting}.\n\n"
         f"It gives the {len(data.unlabelled)} unlabelled ones, the hollow diamonds, "
-        f"{shares or 'to nobody'}. Drag to turn the picture."
+        f"{shares or 'to nobody'}."
     )
     settings = {"view": "3D", "learners": ["svm"], "C": _HARD_MARGIN}
-    facts = {"mistakes": wrong, "verdicts": verdicts}
+    predicted = view.target.classes[fitted.predicted[len(view.target) :].astype(int)]
+    facts = {"mistakes": wrong, "verdicts": verdicts, "predicted": predicted}
     figure = boundary_plot(fitted, height=HEIGHT)
+    figure.data = [trace for trace in figure.data if trace.name != "margin"]
     return Scene([figure], text, facts, Setup("Boundaries", name, words, settings))
 
 
@@ -62,11 +67,18 @@ def _word(name: object) -> str:
 
 
 def authors(words: str) -> Scene:
-    return _plane(example("authors"), "authors", words.split("-"), "passages")
+    data = example("authors")
+    scene = _plane(data, "authors", words.split("-"), "passages")
+    years = EXAMPLES["authors"].frame()["year"][data.unlabelled.index]
+    truth = np.where(years < _CLINTONS_FIRST_YEAR, "Eisenhower", "Clinton")
+    right = int((scene.facts["predicted"] == truth).sum())
+    text = f"{scene.text} The speeches' dates show that **{right}** are right."
+    return replace(scene, text=text, facts={**scene.facts, "right": right})
 
 
 @cache
-def _papers(path: Any) -> Dataset:
+def _papers(path: object) -> Dataset:
+    """`path` only keeps one course folder's table apart from another's."""
     return EXAMPLES[FEDERALIST].load(**_FEDERALIST_ROLES)
 
 
@@ -75,7 +87,7 @@ def federalist(words: str) -> Scene:
     return replace(scene, setup=replace(scene.setup, roles=_FEDERALIST_ROLES))
 
 
-def _triples(*triples: str) -> Any:
+def _triples(*triples: str) -> Control:
     return choice("Words", {words: words.replace("-", ", ") for words in triples})
 
 
@@ -100,13 +112,12 @@ LESSON = Lesson(
             "authors",
             "Authors in 3D",
             "Can three small words tell who wrote a speech?",
-            "These are the commonest words. Could three better chosen ones part the authors?",
+            "The three commonest words do it. Would any three, such as *a*, *in* and *on*?",
             _triples("the-to-of", "been-of-which", "a-in-on"),
-            "been-of-which",
+            "a-in-on",
             authors,
-            "After Mosteller and Wallace 1964, and Fung 2003. The best three words were found on "
-            "the known passages, so only the unlabelled ones test them: four are Eisenhower's "
-            "and six Clinton's.",
+            "Drag to turn. After Mosteller and Wallace 1964, and Fung 2003. Of all triples, "
+            "*been*, *of*, *which* has the widest margin on the known passages.",
         ),
         Part(
             "federalist",
@@ -116,7 +127,8 @@ LESSON = Lesson(
             _triples("to-upon-would", "as-our-upon", "the-of-and"),
             "as-our-upon",
             federalist,
-            "Words: Mosteller and Wallace 1964. Counts: Bosch and Smith 1998. Plane: Fung 2003.",
+            "Drag to turn the picture. Words: Mosteller and Wallace 1964. Counts: Bosch and "
+            "Smith 1998. Plane: Fung 2003.",
             needs=FEDERALIST,
         ),
     ),

@@ -69,16 +69,18 @@ def families(family: str) -> Scene:
         setup = Setup("Rank", "corral", (), {"scorer": "information_gain", "n_features": size})
     elif family == "wrapper":
         selector = SearchSelector("id3", "backward", size, n_jobs=1).fit(X, y)
-        figure = trace_plot(selector.trace_, "Balanced accuracy", selector.best_step_)
-        how = "A **wrapper** tries subsets on the learner itself, here a tree, from all downwards."
+        tried = selector.candidates(1)
+        dropped = [X.columns.difference(subset)[0] for subset in tried["subset"]]
+        without = pd.Series(tried["score"].to_numpy(), dropped)
+        kinds = kept_or_not(selector.selected_, X.columns)
+        figure = bars(without, "First step: the tree's score without this column", kinds, ".0%")
+        how = "A **wrapper** tries subsets on the learner itself, here a tree, dropping one by one."
         settings = {"learner": "id3", "search": "backward", "n_features": size}
         setup = Setup("Search", "corral", (), settings)
     else:
         selector = TreeSelector("id3", max_depth=None, n_jobs=1).fit(X, y)
         figure = tree_plot(selector.model_, max_depth=3)
-        how = (
-            "An **embedded** method chooses while it fits: a tree keeps the columns it asks about."
-        )
+        how = "An **embedded** method chooses as it fits: a tree keeps the columns it asks about."
         setup = Setup("Embedded", "corral", (), {"method": "A tree's columns", "tree": "id3"})
     kept = list(selector.selected_)
     verdict = "It falls for the decoy." if "Decoy" in kept else "It drops the decoy."
@@ -135,7 +137,7 @@ def wobble(rows: int) -> Scene:
         figure.add_scatter(x=shuffles, y=own, name=name, marker=marker | {"opacity": 1}, **looks)
     text = (
         f"Four columns of the breast cancer table are each cross-validated on {rows} rows, "
-        f"{_SHUFFLES} times. Only the folds change.\n\n"
+        f"{_SHUFFLES} times. Only the folds change. A large mark is the winner.\n\n"
         f"A column's score moves over **{100 * span:.1f} points** on average, and "
         f"**{len(set(winners))} of the {len(_RIVALS)}** win at least once. A search that "
         "chases smaller gains than that is chasing luck."
@@ -175,12 +177,12 @@ LESSON = Lesson(
             "parity",
             "Parity",
             "Can a search find columns that work only all together?",
-            "Forward search is lost. Will starting from all ten bits help?",
+            "Forward search gets lost. Will starting from all ten bits help?",
             choice("Search", {"forward": "Forward", "backward": "Backward"}),
             "backward",
             parity,
-            "Kohavi and John 1997. Scores fall below chance because holding a row out of a "
-            "complete table leaves its class in the minority among the rows like it.",
+            "Kohavi and John 1997. Below chance, because the table is complete: holding a row out "
+            "leaves its class in the minority among the rows like it.",
             "Forward search cannot find parity, except by luck.",
         ),
         Part(

@@ -1,5 +1,8 @@
 """Lesson 3: scale matters, and so do gaps."""
 
+from collections.abc import Callable, Mapping
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -30,7 +33,9 @@ _SCALINGS = {
     "whiten": "Whitening also removes the correlation, so every direction has the same spread. "
     "Here that helps; it would hurt if the thin direction were noise.",
 }
-_KEPT = 3
+_SCALING_LABELS = {name: name.capitalize() for name in _SCALINGS}
+_KEPT, _WIDTH = 3, 40
+_WAYS = {"alike": "All alike", "drop": f"Keep the best {_KEPT}", "weigh": "Weigh by score"}
 
 
 def _fish(rows: int, seed: int) -> pd.DataFrame:
@@ -40,38 +45,57 @@ def _fish(rows: int, seed: int) -> pd.DataFrame:
     return two_classes(columns, stout)
 
 
+def _fitted(scale: str) -> tuple[Any, float]:
+    model = make_learner("knn", preparation=Preparation(scale=scale)).fit(*apart(_fish(100, 0)))
+    return model, score_on(model, _fish(NEW_ROWS, 1))
+
+
+def _earlier(labels: Mapping[str, str], now: str, score: Callable[[str], float]) -> str:
+    """The scores of the choices before this one, to compare it with."""
+    before = list(labels)[: list(labels).index(now)]
+    scores = ", ".join(f"{labels[each].lower()} {score(each):.0%}" for each in before)
+    return f" Compare: {scores}." if before else ""
+
+
 def scaling(scale: str) -> Scene:
     frame, preparation = _fish(100, 0), Preparation(scale=scale)
     X, y = apart(frame)
-    model = make_learner("knn", preparation=preparation).fit(X, y)
-    score, seen = score_on(model, _fish(NEW_ROWS, 1)), model[0].transform(X)
+    model, score = _fitted(scale)
+    seen = model[0].transform(X)
     shown = pd.DataFrame(seen, columns=model[0].get_feature_names_out())[X.columns]
     if done := {"standardise": "standardised", "whiten": "whitened"}.get(scale):
         shown = shown.set_axis([f"mass, {done}", f"length, {done}"], axis=1)
     figure = to_scale(view_plot(view_of(shown, y), HEIGHT))
     text = (
-        "Two made-up kinds of fish: B is a little heavier for its length. The picture is drawn "
-        f"to scale, as kNN sees it.\n\n{_SCALINGS[scale]}\n\n"
+        "Two made-up kinds of fish, drawn to scale as kNN sees them. B is the "
+        f"stouter.\n\n{_SCALINGS[scale]}\n\n"
         f"kNN gets **{score:.0%}** of {NEW_ROWS:,} new fish right."
+        + _earlier(_SCALING_LABELS, scale, lambda each: _fitted(each)[1])
     )
     setup = Setup("Boundaries", frame, settings={"learners": ["knn"]}, preparation=preparation)
     return Scene([figure], text, {"score": score}, setup)
 
 
-def _fading(rows: int = 400, width: int = 40) -> pd.DataFrame:
+def _fading(rows: int = 400, width: int = _WIDTH) -> pd.DataFrame:
     second = np.arange(rows) % 2
     values = np.random.default_rng(0).normal(size=(rows, width))
     values += np.outer(second, 1.0 * 0.88 ** np.arange(width))
     return two_classes({f"x{n + 1}": column for n, column in enumerate(values.T)}, second)
 
 
+def _selector(way: str) -> RankSelector:
+    count = _KEPT if way == "drop" else _WIDTH
+    return RankSelector("golub", count, weighted=way == "weigh", n_jobs=1)
+
+
+def _nested(way: str) -> float:
+    return evaluate(_selector(way), *apart(_fading())).score
+
+
 def weighting(way: str) -> Scene:
-    frame = _fading()
+    frame, score = _fading(), _nested(way)
     X, y = apart(frame)
-    count = _KEPT if way == "drop" else X.shape[1]
-    selector = RankSelector("golub", count, weighted=way == "weigh", n_jobs=1)
-    score = evaluate(selector, X, y).score
-    selector.fit(X, y)
+    selector = _selector(way).fit(X, y)
     weights = selector.weights_ if way == "weigh" else selector.get_support() * 1.0
     figure = style.new_figure(
         HEIGHT,
@@ -88,8 +112,9 @@ def weighting(way: str) -> Scene:
     text = (
         f"Each of {X.shape[1]} made-up columns tells a little less than the one before.\n\n"
         f"{effect[way]}\n\nkNN gets **{score:.0%}** of held-out rows right."
+        + _earlier(_WAYS, way, _nested)
     )
-    cut = {"cut": "weights"} if way == "weigh" else {"n_features": count}
+    cut = {"cut": "weights"} if way == "weigh" else {"n_features": selector.n_features}
     setup = Setup("Rank", frame, settings={"scorer": "golub", **cut})
     return Scene([figure], text, {"score": score}, setup)
 
@@ -133,15 +158,7 @@ LESSON = Lesson(
             "Scaling",
             "Do the units change which rows are near?",
             "Centring, standardising, whitening: which will help kNN most, and which not at all?",
-            choice(
-                "Scaling",
-                {
-                    "none": "None",
-                    "centre": "Centre",
-                    "standardise": "Standardise",
-                    "whiten": "Whiten",
-                },
-            ),
+            choice("Scaling", _SCALING_LABELS),
             "whiten",
             scaling,
             "Whitened distance: Mahalanobis 1936.",
@@ -151,10 +168,7 @@ LESSON = Lesson(
             "Weighting",
             "Must a column be either in or out?",
             "Will turning the weak columns down beat dropping them?",
-            choice(
-                "Columns",
-                {"alike": "All alike", "drop": f"Keep the best {_KEPT}", "weigh": "Weigh by score"},
-            ),
+            choice("Columns", _WAYS),
             "weigh",
             weighting,
             "Wettschereck, Aha and Mohri 1997. Score: Golub and others 1999.",

@@ -89,9 +89,10 @@ def judges(scorer: str) -> Scene:
     axis = {"domain": [0.68, 1], "range": [0, 1.5 * scores.max()], "showticklabels": False}
     figure.update_layout(xaxis2=axis | {"title": label, "showgrid": False})
     ranges = X.max() - X.min()
-    text = f"{remark}\n\nIt puts **{scores.idxmax()}** first and **{scores.idxmin()}** last."
+    first, *others = scores.sort_values(ascending=False).index
+    text = f"{remark}\n\nIt puts **{first}** first, then {listed(others)}."
     if scorer == "variance":
-        text += f" The widest range belongs to another column, *{ranges.idxmax()}*."
+        text += f" Variance is not range: the widest range is that of *{ranges.idxmax()}*."
     return Scene([figure], text, {"scores": scores, "ranges": ranges}, setup)
 
 

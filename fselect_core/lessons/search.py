@@ -60,7 +60,7 @@ def _run(method: str) -> tuple[list[str], dict[str, float]]:
 def _lattice(scored: dict[str, float], path: Sequence[str]) -> go.Figure:
     """Every subset by name. The page's own lattice leaves names to the pointer, unlike a slide."""
     places = {
-        _word(subset): (size, (len(level) - 1) / 2 - index)
+        _word(subset): (size, ((len(level) - 1) / 2 - index) * min(19 / len(level), 2))
         for size in range(len(COLUMNS) + 1)
         for level in [list(combinations(COLUMNS, size))]
         for index, subset in enumerate(level)
@@ -68,7 +68,7 @@ def _lattice(scored: dict[str, float], path: Sequence[str]) -> go.Figure:
     figure = style.new_figure(
         HEIGHT,
         xaxis=style.size_axis(range(len(COLUMNS) + 1)) | {"showgrid": False, "range": [-0.4, 6.7]},
-        yaxis={"visible": False, "range": [-10.2, 10.2]},
+        yaxis={"visible": False, "range": [-9.7, 9.7]},
         showlegend=False,
         margin_t=5,
     )
@@ -101,10 +101,13 @@ def _cost_when_wide(method: str) -> int:
 def methods(method: str) -> Scene:
     path, scored = _run(method)
     found, best, wide = path[-1], _run("exhaustive")[0][-1], _cost_when_wide(method)
+    verdict = f"The best three reach {score_of(best):.2f}."
+    if found == best:
+        verdict = "No three do better."
     text = (
         f"Each name is a subset, with its R² if it was scored. {_METHODS[method][1]}\n\n"
         f"It scores **{len(scored)}** subsets and ends on **{found}**, at "
-        f"**{score_of(found):.2f}**{', the best there is' if found == best else ''}.\n\n"
+        f"**{score_of(found):.2f}**. {verdict}\n\n"
         f"To choose {_WIDE_SIZE} of {_WIDE} columns, it would score **{wide:,}**."
     )
     settings = {"learner": "linear", "search": method, "n_features": SIZE}
@@ -122,7 +125,7 @@ def by_hand(picked: str) -> Scene:
     if len(picked) != SIZE:
         verdict = f"Tick exactly {SIZE} columns to compete."
     elif picked == _run("exhaustive")[0][-1]:
-        verdict = "**That is the best there is.** Exhaustive search can be matched, never beaten."
+        verdict = "**No three do better.** Exhaustive search can be matched, never beaten."
     else:
         verdict = f"You beat **{len(beaten)}** of them. Try a swap."
     to_beat = ", ".join(f"{label.lower()} {theirs:.2f}" for label, theirs in rivals.items())

@@ -10,7 +10,7 @@ from sklearn.metrics import balanced_accuracy_score
 
 from fselect_core.learners import make_learner
 from fselect_core.lessons.base import Control, Lesson, Part, Scene, Setup, choice
-from fselect_core.lessons.tools import HEIGHT, counts_axis, listed, share_axis
+from fselect_core.lessons.tools import HEIGHT, bars, counts_axis, headed, share_axis
 from fselect_core.loading import EXAMPLES
 from fselect_core.loading.examples import COURSE_PREFIX
 from fselect_core.plots import style
@@ -24,6 +24,7 @@ from fselect_core.targets import Target
 
 REUTERS = f"{COURSE_PREFIX}reuters.csv.gz"
 FEW, ALL = 50, 0
+_WORDS_SHOWN = 12
 _COUNTS = (ALL, 1000, 200, FEW, 20, 5, 1)
 _SCORERS = ("dfreq", "information_gain", "bns", "odds", "rand")
 _ROLES: dict[str, dict[str, Any]] = {
@@ -47,6 +48,7 @@ class _Corpus:
 
 @cache
 def _corpus(name: str, source: object) -> _Corpus:
+    """`source` only keeps one course folder's table apart from another's."""
     data = EXAMPLES[name].load(**_ROLES.get(name, {}))
     X, y, X_test, y_test = data.X, data.y, data.X_test, data.y_test
     if X_test is None or y_test is None:
@@ -75,8 +77,11 @@ def _scene(name: str, scorer: str, count: int, curves: list[str], fewest: int) -
     width, score = corpus.train.shape[1], _score(corpus, scorer, count)
     counts = [each for each in _COUNTS if (each or width) >= (fewest or width)]
     axis = counts_axis("Words kept", [each or width for each in _COUNTS])
+    axis["ticktext"] = [f"{each:,}" if each else "all" for each in _COUNTS]
     axis["range"] = [np.log10(width) + 0.15, -0.15]
-    figure = style.new_figure(HEIGHT, xaxis=axis, yaxis=share_axis("Held-out score", 0.45))
+    figure = style.new_figure(
+        HEIGHT, xaxis=axis, yaxis=share_axis("Balanced accuracy, held out", 0.45)
+    )
     for each in curves:
         colour = style.colour(_SCORERS.index(each))
         figure.add_scatter(
@@ -90,22 +95,24 @@ def _scene(name: str, scorer: str, count: int, curves: list[str], fewest: int) -
         )
     figure.add_scatter(x=[count or width], y=[score], marker=style.RING, showlegend=False)
     ranking = _ranking(corpus, scorer)
-    top = [str(word).split(": ")[-1] for word in ranking.names[ranking.order[:6]]]
+    best = ranking.series().head(_WORDS_SHOWN).rename(lambda word: str(word).split(": ")[-1])
+    beside = bars(best, "Score", written=",.0f" if best.max() > 20 else ".2f")
+    beside.update_xaxes(range=[0, 1.45 * best.max()], showticklabels=False, showgrid=False)
     everything = _score(corpus, scorer, ALL)
     text = (
         f"{_TASKS[name]} Each of {width:,} words is a yes/no column. "
         f"With them all, naive Bayes scores **{everything:.0%}** on held-out texts."
     )
     if count:
-        # A word is letters, digits and apostrophes, so even a course file's is safe in Markdown.
         text += (
-            f"\n\n{SCORERS[scorer].label} ranks {listed(top)} first. "
-            f"With only its best {count:,}, the score is **{score:.0%}**."
+            f"\n\nWith only the top {count:,} by {SCORERS[scorer].label.lower()}, it scores "
+            f"**{score:.0%}**."
         )
+    text += f"\n\n*{SCORERS[scorer].label}.* {SCORERS[scorer].explanation}"
     settings = {"scorer": scorer, "n_features": count or FEW, "learner": "naive_bayes"}
     setup = Setup("Rank", name, settings=settings, roles=_ROLES.get(name, {}))
-    facts = {"width": width, "score": score, "all": everything, "top": top}
-    return Scene([figure], text, facts, setup)
+    facts = {"width": width, "score": score, "all": everything, "top": list(best.index)}
+    return Scene([figure, headed(beside, "The top words")], text, facts, setup, widths=(3, 2))
 
 
 def how_many(name: str, count: int) -> Scene:
@@ -116,7 +123,7 @@ def which_score(name: str, scorer: str) -> Scene:
     return _scene(name, scorer, FEW, list(_SCORERS[: _SCORERS.index(scorer) + 1]), 1)
 
 
-def _parts(name: str, short: str, label: str, credit: str) -> tuple[Part, Part]:
+def _parts(name: str, short: str, label: str, reveal: str, credit: str) -> tuple[Part, Part]:
     counts = {count: f"{count:,}" if count else "all" for count in _COUNTS}
     credit = f"Yang and Pedersen 1997; Forman 2003. Texts: {credit}"
     return (
@@ -124,7 +131,7 @@ def _parts(name: str, short: str, label: str, credit: str) -> tuple[Part, Part]:
             short,
             f"{label}: how many words",
             "How many words does a text classifier need?",
-            f"Throw away all but {FEW} of the words. How much of the score will go with them?",
+            f"Throw away all but {FEW} of the words. What will happen to the score?",
             Control("Words kept", counts, ALL, "slider"),
             FEW,
             partial(how_many, name),
@@ -135,9 +142,9 @@ def _parts(name: str, short: str, label: str, credit: str) -> tuple[Part, Part]:
             f"{short}-score",
             f"{label}: which words",
             f"Which {FEW} words should stay?",
-            "These are the commonest words. Will a score that looks at the classes do better?",
+            "Will a score that looks at the classes beat keeping the commonest words?",
             choice("Rank words by", {scorer: SCORERS[scorer].label for scorer in _SCORERS}),
-            "bns",
+            reveal,
             partial(which_score, name),
             credit,
             needs=name,
@@ -149,7 +156,13 @@ LESSON = Lesson(
     "words",
     "Thousands of words down to fifty",
     (
-        *_parts("speeches", "speeches", "Speeches", "State of the Union addresses."),
-        *_parts(REUTERS, "reuters", "Reuters", "Reuters-21578 (Reuters, Carnegie Group, Lewis)."),
+        *_parts(
+            "speeches",
+            "speeches",
+            "Speeches",
+            "information_gain",
+            "State of the Union addresses. The words t and s are the ends of don't and it's.",
+        ),
+        *_parts(REUTERS, "reuters", "Reuters", "bns", "Reuters-21578, prepared by David Lewis."),
     ),
 )

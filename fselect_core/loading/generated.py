@@ -8,6 +8,7 @@ import pandas as pd
 
 from fselect_core.loading.concepts import TARGET
 
+BIT = (False, True)
 PARITY_BITS = (2, 3, 4, 6, 8)
 _MONK_LEVELS = {"a1": 3, "a2": 3, "a3": 2, "a4": 3, "a5": 4, "a6": 2}
 
@@ -19,7 +20,7 @@ def truth_table(levels: Mapping[str, Sequence[Any]]) -> pd.DataFrame:
 
 
 def bits(count: int) -> pd.DataFrame:
-    return truth_table({f"bit {number}": (0, 1) for number in range(1, count + 1)})
+    return truth_table({f"bit {number}": BIT for number in range(1, count + 1)})
 
 
 def labelled(frame: pd.DataFrame, holds: Any) -> pd.DataFrame:
@@ -27,8 +28,8 @@ def labelled(frame: pd.DataFrame, holds: Any) -> pd.DataFrame:
 
 
 def corral() -> pd.DataFrame:
-    inputs = dict.fromkeys(("A0", "A1", "B0", "B1", "Irrelevant"), (0, 1))
-    frame = truth_table({**inputs, "Decoy": (0, 0, 0, 1)})
+    inputs = dict.fromkeys(("A0", "A1", "B0", "B1", "Irrelevant"), BIT)
+    frame = truth_table({**inputs, "Decoy": (False, False, False, True)})  # whether it lies
     holds = frame["A0"] & frame["A1"] | frame["B0"] & frame["B1"]
     return labelled(frame.assign(Decoy=frame["Decoy"] ^ holds), holds)
 

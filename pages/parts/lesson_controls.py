@@ -13,8 +13,8 @@ _MOST_IN_A_LIST = 5
 _STYLE = """
 .stMainBlockContainer { padding-top: 2.9rem !important; padding-bottom: 0 !important }
 .stMainBlockContainer > .stVerticalBlock { gap: 0.55rem }
-.stMainBlockContainer h1, .stMainBlockContainer h3 { padding: 0 }
-.stMainBlockContainer h3 { font-size: 1.45rem }
+.stMainBlockContainer h1 { padding: 0 0 1rem }
+.stMainBlockContainer h3 { padding: 0.2rem 0 1rem; font-size: 1.45rem }
 [data-testid="stHeader"] { height: 2.6rem; min-height: 0 }
 .st-key-prediction { background: rgba(31, 132, 196, 0.11); border-radius: 0.5rem;
   padding: 0.35rem 0.5rem 0.35rem 0.9rem }
@@ -27,7 +27,8 @@ html { font-size: clamp(16px, min(1.48vw, 2.37vh), 32px) !important }
 .stMainBlockContainer { padding: 0.5rem 1.6rem 0 !important }
 .stMainBlockContainer > .stVerticalBlock { gap: 0.4rem }
 .stMainBlockContainer h1 { font-size: 1.5rem }
-.st-key-lesson-text p { font-size: 1.05rem; line-height: 1.4 }
+.st-key-lesson-text p { font-size: 1.2rem; line-height: 1.32 }
+.st-key-prediction p { font-size: 1.1rem }
 """
 
 
@@ -72,6 +73,8 @@ def _move(step: int) -> None:
 
 def part_of(lesson: Lesson) -> Part:
     parts = lesson.parts
+    if len(parts) == 1:
+        return next(iter(parts.values()))
     name = st.segmented_control(
         "Part",
         list(parts),
@@ -92,6 +95,7 @@ def _key(lesson: Lesson, part: Part) -> str:
 def value_of(lesson: Lesson, part: Part) -> Value:
     control, key = part.control, _key(lesson, part)
     if control.kind == "picks":
+        st.caption(control.label)
         with st.container(horizontal=True, gap="small"):
             ticked = [
                 option

@@ -70,8 +70,6 @@ def link_settings(setup: Setup) -> link_format.Query:
         named[f"boundaries-learners-classification-{view.lower()}"] = learners
         if "C" in asked:
             named[f"boundaries-{learners[-1]}-C"] = asked.pop("C")
-        if (not isinstance(setup.data, str) and setup.data.shape[1] > 3) or setup.subset:
-            asked["view"] = view
     if setup.page == "Rank" and "n_features" in asked:
         asked["cut"] = "count"
     if setup.page == "Search":
