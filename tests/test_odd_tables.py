@@ -62,35 +62,38 @@ def assert_finite(result):
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_selector(kind, numeric):
     X, y = odd_table(kind, numeric)
-    faults = {}
+    faults, scored = {}, 0
     for name, selector in SELECTORS.items():
         try:
             with suppress(fs.InputError):
                 assert_finite(fs.evaluate(selector, X, y, cv=2))
+                scored += 1
         except Exception as error:
             faults[name] = repr(error)[:90]
     assert not faults
+    assert scored > len(SELECTORS) / 3
 
 
 @pytest.mark.parametrize("numeric", [False, True])
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_other_entry_points(kind, numeric):
     X, y = odd_table(kind, numeric)
-    with suppress(fs.InputError):
+    refusals = [] if kind in ("hostile names", "one column") else [fs.InputError]
+    with suppress(*refusals):
         answer = fs.analyze(X, y, cv=fs.Resampling(folds=2), progress=lambda _: None)
         assert_finite(answer.evaluation)
         assert "nan" not in str(answer).split()
         assert len(answer.pipeline.predict(X)) == len(X)
         assert answer._repr_html_()
-    with suppress(fs.InputError):
+    with suppress(*refusals):
         assert np.isfinite(fs.rank(X, y, "forest")).all()
-    with suppress(fs.InputError):
+    with suppress(*refusals):
         assert len(fs.relevance(X, y)) == X.shape[1]
-    with suppress(fs.InputError):
+    with suppress(*refusals):
         assert len(fs.FeatureInducer().fit_transform(X, y)) == len(X)
-    with suppress(fs.InputError):
+    with suppress(*refusals):
         assert np.isfinite(
-            fs.compare(["forward"], X, y, cv=fs.Resampling(folds=2)).table.score
+            fs.compare(["search:forward"], X, y, cv=fs.Resampling(folds=2)).table.score
         ).all()
 
 

@@ -1,5 +1,6 @@
 """The `fselect-lab` command. Alone it opens the dashboard; subcommands join the `main` group."""
 
+import os
 from pathlib import Path
 
 import click
@@ -18,12 +19,20 @@ from fselect_core.cli.dashboard import open_dashboard
     metavar="FOLDER",
     help="Offer the tables in this folder as examples, to every visitor.",
 )
+@click.option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster.")
 @click.version_option(package_name="fselect-lab")
 @click.pass_context
 def main(
-    context: click.Context, port: int | None, no_browser: bool, classroom: bool, course: Path | None
+    context: click.Context,
+    port: int | None,
+    no_browser: bool,
+    classroom: bool,
+    course: Path | None,
+    scheduler: str | None,
 ) -> None:
     """Find which columns of a table matter. Without a command, open the dashboard."""
+    if scheduler:
+        os.environ["FSELECT_SCHEDULER"] = scheduler
     if context.invoked_subcommand is None:
         context.exit(open_dashboard(port, no_browser, classroom, course))
 

@@ -3,7 +3,7 @@
 from fselect_core.evaluation.analysis import analyze
 from fselect_core.evaluation.answer import Answer
 from fselect_core.evaluation.nested import Evaluation, evaluate
-from fselect_core.evaluation.relevance_report import Relevance, relevance, relevance_report
+from fselect_core.evaluation.relevance_roles import Relevance, relevance, relevance_report
 
 __all__ = [
     "Answer",

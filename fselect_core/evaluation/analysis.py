@@ -14,7 +14,7 @@ from fselect_core.evaluation.final_model import final_pipeline
 from fselect_core.evaluation.giveaways import giveaways
 from fselect_core.evaluation.nested import Study, has_rows
 from fselect_core.evaluation.recipe import Recipe
-from fselect_core.evaluation.roles import NO_USE, roles
+from fselect_core.evaluation.roles import ADDS_LITTLE, NO_USE, roles
 from fselect_core.evaluation.word_steps import with_words, word_notes
 from fselect_core.learners import task_for
 from fselect_core.loading import Dataset
@@ -125,7 +125,7 @@ class _Job:
         problem = self._sampled(self.problem, most, recipe.random_state)
         learner = "lda" if problem.target.n_classes else "linear"
         procedure, part = (
-            recipe.procedure(self.metric, learner),
+            recipe.procedure(self.metric, learner, len(problem)),
             share_of(progress, "A first look", 0, 0),
         )
         try:
@@ -157,6 +157,7 @@ class _Job:
             answer = replace(answer, evaluation=tested)
         if not flagged or len(flagged) == study.width:
             return answer
+        report(progress, _STAGE, end, answer)
         keep = tuple(name for name in recipe.keep if name not in flagged)
         without = replace(recipe, keep=keep, exclude=(*recipe.exclude, *flagged))
         again = share_of(progress, "Again, without what gives the target away", 0.5, 1)
@@ -239,6 +240,10 @@ class _Job:
             )
             described = pd.DataFrame(found, columns.index[allowed[among]], ["role", "related"])
             columns.update(described)
+            if len(answer.selected) == recipe.max_features:
+                columns["role"] = columns["role"].replace(
+                    ADDS_LITTLE, "useful, but beyond the limit"
+                )
         columns.loc[~np.isin(np.arange(len(columns)), allowed), "role"] = "never used"
         if answer.selected and problem.table.is_sparse:  # by promise, and not by the alphabet
             order = allowed[rank_columns(problem, "information_gain").order]

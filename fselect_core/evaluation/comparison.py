@@ -15,7 +15,7 @@ from fselect_core.errors import InputError
 from fselect_core.evaluation.contenders import CONTENDERS, KEPT_VARIANCE, Components, KeepAll
 from fselect_core.evaluation.differences import overlap, pairwise
 from fselect_core.evaluation.intervals import interval
-from fselect_core.evaluation.nested import Evaluation, Study, _with_test_rows
+from fselect_core.evaluation.nested import Evaluation, Study, with_test_rows
 from fselect_core.evaluation.procedure import Choice, Procedure, final_step
 from fselect_core.evaluation.recipe import Recipe
 from fselect_core.evaluation.wording import listed, with_interval
@@ -230,7 +230,7 @@ def _put_aside(problem: Problem, test: Any, seed: int) -> tuple[Problem, Seal | 
     if test is None:
         return problem, None
     if isinstance(test, tuple | list):
-        return problem, Seal(*_with_test_rows(problem, *test))
+        return problem, Seal(*with_test_rows(problem, *test))
     splits = make_splits(problem, Resampling("hold_out", test_share=test), seed)
     fold = splits.folds[0]
     train, held = problem.take(fold.train), replace(problem, groups=splits.groups).take(fold.test)

@@ -17,7 +17,7 @@ _SUSPECTS = 20
 _FEWEST_ROWS = 20
 _NEARLY_ALL = 0.97
 _SURELY_ABOVE = 0.94
-_NEARLY_ALL_VARIANCE = 0.98
+_NEARLY_ALL_VARIANCE = 0.99
 
 
 def giveaways(problem: Problem) -> Ints:

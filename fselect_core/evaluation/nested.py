@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,13 +16,13 @@ from fselect_core.evaluation.stability import stability
 from fselect_core.learners import task_for
 from fselect_core.learners.fitting import guess_without_columns
 from fselect_core.metrics import FoldScoring, Metric, find_metric
-from fselect_core.parallel import map_in_threads
+from fselect_core.parallel import spread
 from fselect_core.predictions import Predictions, join_rows
 from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
-from fselect_core.progress import ProgressCallback, Tally
+from fselect_core.progress import ProgressCallback, Tally, report
 from fselect_core.scorers.screen import screen_note
-from fselect_core.splits import Splits, make_splits
+from fselect_core.splits import Fold, Splits, make_splits
 from fselect_core.table import Table, texts_as_column
 from fselect_core.targets import Target
 
@@ -114,31 +114,14 @@ class Study:
         progress: ProgressCallback | None,
     ) -> "Study":
         splits = cv if isinstance(cv, Splits) else make_splits(problem, cv, procedure.seed)
-        metric, scorer = procedure.metric, FoldScoring(procedure.metric, problem.target, splits)
-        count = len(scorer.folds)
-        tally = Tally(progress, "Scoring on held-out rows", count + final)
-        notes: set[str] = set()
-
-        def run(index: int) -> tuple[Any, ...]:
-            if index == count:
-                return (procedure.choose(problem, tally.part(index)),)
-            train, held_out = (problem.take(rows) for rows in scorer.folds[index])
-            choice, seen = procedure.choose_and_build(train, tally.part(index))
-            if choice.transformers is not None and not seen.table.is_sparse:
-                seen = choice.built(train)  # a transformer may cross-fit its training rows
-            everything, unseen = procedure.without_selection(choice, seen), choice.built(held_out)
-            if everything.is_too_wide():
-                notes.add(screen_note("The model on all columns needs a dense table, and"))
-            both = choice, everything.within_reach(seen)
-            predicted = [each.predict_built(seen, unseen, metric) for each in both]
-            tally.finish(index)
-            return choice, *predicted, guess_without_columns(train.target, metric, len(held_out))
-
-        runs = map_in_threads(run, range(count + final), n_jobs)
-        choices, chosen, complete, blind = zip(*runs[:count], strict=True)
+        scorer = FoldScoring(procedure.metric, problem.target, splits)
+        tasks = [*scorer.folds, *[None] * final]
+        tally = Tally(progress, "Scoring on held-out rows", len(tasks))
+        runs = spread(partial(_run_fold, procedure), problem, tasks, n_jobs, tally)
+        choices, chosen, complete, blind, notes = zip(*runs[: len(scorer.folds)], strict=True)
         kept = list(choices[: len(splits.folds)])
         evaluation = _summarise(problem, scorer, chosen, complete, blind, kept)
-        evaluation.notes.extend(notes)
+        evaluation.notes.extend(set(notes) - {None})
         return cls(procedure, problem, scorer, kept, evaluation, runs[-1][0] if final else None)  # type: ignore[arg-type]
 
     @cached_property
@@ -157,9 +140,33 @@ class Study:
         return float(self.scorer(predicted)[0][0])
 
     def test_score(self, X: Any, y: Any) -> float:
-        train, test = _with_test_rows(self.problem, X, y)
+        train, test = with_test_rows(self.problem, X, y)
         metric = self.scorer.metric
         return float(metric(test.target, self.final.predict(train, test, metric))[0])
+
+
+def _run_fold(
+    procedure: Procedure, problem: Problem, fold: Fold | None, progress: ProgressCallback | None
+) -> tuple[Any, ...]:
+    """The fold's choice; predictions with it, with all columns and with none; and any note.
+
+    Without a fold, just the choice on all rows.
+    """
+    if fold is None:
+        return (procedure.choose(problem, progress),)
+    metric, (train, held_out) = procedure.metric, (problem.take(rows) for rows in fold)
+    choice, seen = procedure.choose_and_build(train, progress)
+    if choice.transformers is not None and not seen.table.is_sparse:
+        seen = choice.built(train)  # a transformer may cross-fit its training rows
+    everything, unseen = procedure.without_selection(choice, seen), choice.built(held_out)
+    note = None
+    if everything.is_too_wide():
+        note = screen_note("The model on all columns needs a dense table, and")
+    predicted = []
+    for each in (choice, everything.within_reach(seen)):
+        report(progress, "Scoring", 1.0)
+        predicted.append(each.predict_built(seen, unseen, metric))
+    return choice, *predicted, guess_without_columns(train.target, metric, len(held_out)), note
 
 
 def _summarise(
@@ -205,7 +212,7 @@ def _by_row(problem: Problem, rows: Any, pooled: Predictions) -> "pd.Series[Any]
     return by_row if index is None else by_row.set_axis(index)
 
 
-def _with_test_rows(problem: Problem, X: Any, y: Any) -> tuple[Problem, Problem]:
+def with_test_rows(problem: Problem, X: Any, y: Any) -> tuple[Problem, Problem]:
     """The training and the test rows, with classes numbered over both."""
     X = texts_as_column(X)
     table = Table.of(X, like=problem.table)

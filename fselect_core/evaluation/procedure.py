@@ -20,7 +20,7 @@ from fselect_core.metrics import Metric
 from fselect_core.predictions import Predictions
 from fselect_core.preparation import Preparation, WordFeatures
 from fselect_core.problem import Problem
-from fselect_core.progress import ProgressCallback
+from fselect_core.progress import ProgressCallback, share_of
 from fselect_core.scorers.screen import needs_screen, survivors
 from fselect_core.selection import Selector
 from fselect_core.table import Table
@@ -105,11 +105,11 @@ class Procedure:
         if isinstance(self.selector, Pipeline) and len(self.selector) > 1:
             transformers = clone(self.selector[:-1])
             if last_words(transformers) is None:
-                built = _fit_transformers(transformers, problem)
+                built = _fit_transformers(transformers, problem, progress)
                 problem = _holding(problem, built, transformers, None)
             else:
                 transformers = Pipeline(flat_steps(transformers))
-                problem = _fit_ending_in_words(transformers, last, problem)
+                problem = _fit_ending_in_words(transformers, last, problem, progress)
         if isinstance(last, Selector):
             if last.preparation is None and "preparation" in last.get_params(deep=False):
                 last.set_params(preparation=self.preparation)
@@ -139,25 +139,32 @@ class Procedure:
         return learner_for(learner, problem, self.metric, self.preparation, self.seed)
 
 
-def _context(step: Any, problem: Problem) -> dict[str, Any]:
-    known = {"groups": problem.groups, "time": problem.time}
+def _context(
+    step: Any, problem: Problem, progress: ProgressCallback | None = None
+) -> dict[str, Any]:
+    building = share_of(progress, "Building columns", 0, 0)
+    known = {"groups": problem.groups, "time": problem.time, "progress": building}
     return {k: v for k, v in known.items() if v is not None and has_fit_parameter(step, k)}
 
 
-def _fit_transformers(transformers: Pipeline, problem: Problem) -> Any:
+def _fit_transformers(
+    transformers: Pipeline, problem: Problem, progress: ProgressCallback | None
+) -> Any:
     y = typed_target(problem.target.decoded(), problem.task)
     context = {
         f"{name}__{key}": value
         for name, step in transformers.steps
         if hasattr(step, "fit")
-        for key, value in _context(step, problem).items()
+        for key, value in _context(step, problem, progress).items()
     }
     return transformers.fit_transform(problem.raw, y, **context)
 
 
-def _fit_ending_in_words(transformers: Pipeline, selector: Any, problem: Problem) -> Problem:
+def _fit_ending_in_words(
+    transformers: Pipeline, selector: Any, problem: Problem, progress: ProgressCallback | None
+) -> Problem:
     earlier, words = transformers[:-1], transformers[-1]
-    rows = _fit_transformers(earlier, problem) if len(earlier) else problem.raw
+    rows = _fit_transformers(earlier, problem, progress) if len(earlier) else problem.raw
     return _with_words(problem, words, named_in_words(words, rows, selector), rows)
 
 

@@ -12,6 +12,7 @@ from fselect_core.selection import AutoSelector, SearchSelector
 from fselect_core.splits import Resampling
 
 _QUICK_COLUMNS = 10
+_ROWS_FOR_A_QUICK_COLUMN = 50  # on fewer, a forward search soon picks noise
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Recipe:
             return self.cv
         return Resampling("repeated", self.cv, 3 if rows < 150 else 2)
 
-    def procedure(self, metric: Metric, quick: str | None = None) -> Procedure:
+    def procedure(self, metric: Metric, quick: str | None = None, rows: int = 0) -> Procedure:
         """The automatic recipe or, given a `quick` learner, a short forward search with it."""
         shared: dict[str, Any] = {
             "keep": list(self.keep),
@@ -45,7 +46,7 @@ class Recipe:
         }
         selector: Any = AutoSelector(max_features=self.max_features, **shared)
         if quick:
-            most = len(self.keep) + _QUICK_COLUMNS
+            most = len(self.keep) + min(_QUICK_COLUMNS, 2 + rows // _ROWS_FOR_A_QUICK_COLUMN)
             most = min(most, self.max_features or most)
             selector = SearchSelector(quick, max_features=most, patience=2, **shared)
         selector = followed_by(self.features, selector)

@@ -14,6 +14,7 @@ from fselect_core.scorers.levels import BIT, Levels, classes_of, ratio
 from fselect_core.scorers.moments import centred, mid_ranks
 
 NO_USE = "no sign of use"
+ADDS_LITTLE = "adds little to those chosen"
 _STAND_IN, _OVERLAP = 0.8, 0.3  # shares of a column that another one carries
 _MOST_NAMED = 5
 _MOST_COMPARED = 60
@@ -76,7 +77,7 @@ class _Relations:
             return ("helped in some folds" if needed else NO_USE), []
         if overlapping := _above(carried, _OVERLAP):
             return "replaceable by", self.selected[overlapping[:3]].tolist()
-        return "adds little to those chosen", []
+        return ADDS_LITTLE, []
 
     @cached_property
     def carried(self) -> Floats:

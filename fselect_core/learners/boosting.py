@@ -25,7 +25,8 @@ class Boosting(RandomCuts):
 
         columns, rows_first = self._learn_ranges(X), self._compact(X)
         n_columns, n_rows = columns.shape
-        weights, self.start_ = np.ones(n_rows), y.mean()
+        weights: Floats = np.ones(n_rows)
+        self.start_ = y.mean()
         if self.form != "value":
             weights = row_weights(y, self.class_weight)
             self.start_ = np.log((weights @ y) / (weights @ (1 - y)))

@@ -28,7 +28,7 @@ class RandomCuts(Model):
 
     def _compact(self, X: Floats) -> Floats:
         """Single precision halves the memory traffic; rescaling first keeps it accurate."""
-        return np.clip((X - self.offset_) / self.spread_, -2, 2).astype(np.float32, order="C")
+        return np.array(np.clip((X - self.offset_) / self.spread_, -2, 2), np.float32, order="C")
 
     def _draws(self, n_rows: int) -> Iterator[tuple[int, Ints]]:
         """For each tree, a seed and its rows."""
@@ -63,7 +63,8 @@ class ExtraTrees(RandomCuts):
 
         n_rows, n_columns = X.shape
         columns = self._learn_ranges(X)
-        planes, weights, tries = np.zeros(n_rows, np.intp), np.ones(n_rows), np.sqrt(n_columns)
+        planes, tries = np.zeros(n_rows, np.intp), np.sqrt(n_columns)
+        weights: Floats = np.ones(n_rows)
         if self.form == "value":
             self.mean_, self.n_planes_ = y.mean(), 1
             values, tries = y - self.mean_, max(tries, min(n_columns / 2, 2 * tries))

@@ -93,7 +93,7 @@ def _is_amount(column: Series) -> bool:
     return column.dtype.kind == "M" or (column.dtype.kind in "iuf" and column.nunique() > 10)
 
 
-def _levels(column: Series) -> pd.Categorical:
+def _levels(column: Series) -> "pd.Categorical[str]":
     """The commonest levels in their own order, then the rest together, then the gaps."""
     values = pd.Categorical(column).remove_unused_categories()
     counts = np.bincount(values.codes[values.codes >= 0], minlength=len(values.categories))

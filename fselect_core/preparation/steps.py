@@ -186,6 +186,6 @@ class Scale:
         else:
             scaled = np.asarray(self.scaler.transform(values))
         if self.rotation is None:
-            return scaled
+            return np.asarray(scaled)
         axes, stretch = self.rotation
         return np.asarray((scaled @ axes.T * stretch) @ axes)

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from fselect_core.evaluation import Relevance, relevance_report
-from fselect_core.evaluation.relevance_report import ROLES
+from fselect_core.evaluation.relevance_roles import ROLES
 from fselect_core.loading import Dataset
 from fselect_core.plots.embedded import evidence_plot
 from pages.parts import charts, jobs, state, text

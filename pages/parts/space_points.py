@@ -76,7 +76,7 @@ def _best_views(pool: Sequence[str], size: int, shown: Sequence[str]) -> None:
     with st.container(key="best-views", gap="xxsmall"):
         for place, (columns, score) in enumerate(views.table.head(VIEWS_LISTED).to_numpy()):
             st.button(
-                f"**{style.number(score)}** &nbsp;{text.plain(' × '.join(columns))}",
+                f"**{style.number(score)}** &nbsp;{text.plain(', '.join(columns))}",
                 key=f"best-view-{place}",
                 type="primary" if set(columns) == set(shown) else "secondary",
                 width="stretch",

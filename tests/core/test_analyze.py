@@ -124,6 +124,7 @@ def test_at_most_must_keep_and_never_use(wine):
         assert "ash" in subset
         assert "flavanoids" not in subset
     assert answer.columns.role["flavanoids"] == "never used"
+    assert "useful, but beyond the limit" in set(answer.columns.role)
 
 
 @pytest.mark.parametrize("numeric", [False, True])

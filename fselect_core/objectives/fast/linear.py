@@ -66,7 +66,7 @@ class LinearEvaluator:
         overlap = self._products(blocks, base) @ np.linalg.inv(shared).T
         unexplained = self._own_products(blocks) - overlap @ overlap.transpose(0, 2, 1)
         smallest = unexplained[:, 0] if blocks.shape[1] == 1 else np.linalg.eigvalsh(unexplained)
-        return np.minimum(least, smallest[:, 0])
+        return np.asarray(np.minimum(least, smallest[:, 0]))
 
     def _add(self, base: Ints, blocks: Ints, root: Floats) -> Floats:
         moments, queries = root @ self.system.moments[base], root @ self.queries[base]
