@@ -85,6 +85,8 @@ def student(address: str, number: int, until: float, record: Record) -> None:
                         string_array_value={"data": [part.label]},
                     )
                 act(visitor.press, "Find out")
+                if time.monotonic() < until and part.question not in visitor.text():
+                    record.errors.append(f"The wrong part in {visitor.query}")
             at = (at + 1) % len(names)
             if at:
                 act(visitor.press, "Next")

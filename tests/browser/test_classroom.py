@@ -53,7 +53,6 @@ def test_heavy_work_queues_and_an_upload_stays_with_its_visitor(visit, server, t
         visitor.page.get_by_role("button", name="Run search").click()
     for visitor in (student, teacher):  # they take turns
         expect(progress(visitor)).to_contain_text("number 1 in the queue")
-    teacher.page.screenshot(path=tmp_path / "queue.png")
     assert "secret" not in teacher.page.content() + teacher.page.url + student.page.url
     teacher.press("Stop")
     expect(progress(teacher)).to_have_count(0)

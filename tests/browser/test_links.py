@@ -54,7 +54,7 @@ def test_nothing_of_an_upload_reaches_the_address(dashboard, tmp_path):
     assert "secret" not in "".join(addresses)
 
 
-def test_a_bad_link_falls_back_with_a_message_that_is_only_text(dashboard, server, tmp_path):
+def test_a_bad_link_falls_back_with_a_message_that_is_only_text(dashboard):
     page = dashboard.page
     dashboard.open(
         "/search?v=1&example=iris&search-folds=100000&prepare-scale=huge&subset=absent"
@@ -65,7 +65,6 @@ def test_a_bad_link_falls_back_with_a_message_that_is_only_text(dashboard, serve
     expect(problems(dashboard).locator("img, b")).to_have_count(0)
     expect(page.locator(".st-key-current-data")).to_contain_text("Iris")
     expect(page.locator(".st-key-nested-score")).to_be_visible()
-    page.screenshot(path=tmp_path / "bad-link.png")
     dashboard.press("Dismiss")
     expect(problems(dashboard)).to_have_count(0)
     assert "100000" not in page.url
