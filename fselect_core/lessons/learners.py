@@ -50,7 +50,7 @@ def _explanation(learner: str) -> str:
 
 def neighbours(k: int) -> Scene:
     fitted, score = _on_concept("overlap", "knn", n_neighbors=k)
-    places = lattice([np.linspace(*axis.ends, _GRID) for axis in fitted.field.axes])
+    places = lattice([np.linspace(axis.ends[0], axis.ends[1], _GRID) for axis in fitted.field.axes])
     labels = fitted.field(places).reshape(_GRID, _GRID)
     # A line at a random angle crosses 4 / π grid lines for each cell of its length.
     crossings = sum(np.count_nonzero(np.diff(labels, axis=axis)) for axis in (0, 1))
@@ -112,7 +112,7 @@ def two_lines(distance: int) -> Scene:
         turns[learner] = abs((_angle(now) - _angle(before) + 90) % 180 - 90)
         middle, way = now.mean(axis=0), (now[1] - now[0]) / np.linalg.norm(now[1] - now[0])
         ends = np.array([middle - 40 * way, middle + 40 * way])
-        looks = {"color": colour, "width": 4, "dash": "dash" if lines else "solid"}
+        looks = {"color": colour, "width": 4, "dash": "solid" if learner == "lda" else "dash"}
         lines.append(points_at(ends, "lines", name=kind, line=looks))
     figure = figure_of(view_of(*apart(frame)), over=lines, height=HEIGHT)
     figure.update_layout(xaxis_range=[-4, 16], yaxis_range=[-6, 6])

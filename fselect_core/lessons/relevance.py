@@ -44,7 +44,7 @@ def roles(table: str) -> Scene:
     figure.update_yaxes(ticktext=[f"{name}: <b>{role}</b>" for name, role in found.items()])
     remark = {
         "corral": f"{_CORRAL}. Alone, *{bits.idxmax()}* tells the most, yet it is "
-        f"{found[bits.idxmax()]}.",
+        f"{found[str(bits.idxmax())]}.",
         "copy": f"With a copy beside it, *A0* is {found.get('A0')}: either may go, but not both.",
         "parity": f"{len(members['strong'])} bits are strong, though none tells more than "
         f"{bits.max():z.2f} bits alone.",
@@ -82,7 +82,7 @@ def families(family: str) -> Scene:
         figure = tree_plot(selector.model_, max_depth=3)
         how = "An **embedded** method chooses as it fits: a tree keeps the columns it asks about."
         setup = Setup("Embedded", "corral", (), {"method": "A tree's columns", "tree": "id3"})
-    kept = list(selector.selected_)
+    kept = list(map(str, selector.selected_))
     verdict = "It falls for the decoy." if "Decoy" in kept else "It drops the decoy."
     text = (
         f"{_CORRAL}. The decoy agrees with it in {(X['Decoy'] == (y == 'yes')).mean():.0%} of rows."
@@ -181,8 +181,8 @@ LESSON = Lesson(
             choice("Search", {"forward": "Forward", "backward": "Backward"}),
             "backward",
             parity,
-            "Kohavi and John 1997. Below chance, because the table is complete: holding a row out "
-            "leaves its class in the minority among the rows like it.",
+            "Kohavi and John 1997. A score can fall below chance: holding a row out of a complete "
+            "table leaves its class outvoted.",
             "Forward search cannot find parity, except by luck.",
         ),
         Part(

@@ -53,7 +53,7 @@ def _fitted(scale: str) -> tuple[Any, float]:
 def _earlier(labels: Mapping[str, str], now: str, score: Callable[[str], float]) -> str:
     """The scores of the choices before this one, to compare it with."""
     before = list(labels)[: list(labels).index(now)]
-    scores = ", ".join(f"{labels[each].lower()} {score(each):.0%}" for each in before)
+    scores = ", ".join(f"{labels[each].lower()} ({score(each):.0%})" for each in before)
     return f" Compare: {scores}." if before else ""
 
 

@@ -128,10 +128,10 @@ def by_hand(picked: str) -> Scene:
         verdict = "**No three do better.** Exhaustive search can be matched, never beaten."
     else:
         verdict = f"You beat **{len(beaten)}** of them. Try a swap."
-    to_beat = ", ".join(f"{label.lower()} {theirs:.2f}" for label, theirs in rivals.items())
+    to_beat = ", ".join(f"{label.lower()} ({theirs:.2f})" for label, theirs in rivals.items())
     text = (
         f"Your subset, **{picked or 'none'}**, has an R² of **{score:z.2f}**.\n\n"
-        f"The searches reached: {to_beat}.\n\n{verdict}"
+        f"The scores to beat: {to_beat}.\n\n{verdict}"
     )
     settings = {"learner": "linear", "search": "exhaustive", "n_features": SIZE}
     setup = Setup("Search", _table(), list(picked), settings)

@@ -26,7 +26,14 @@ REUTERS = f"{COURSE_PREFIX}reuters.csv.gz"
 FEW, ALL = 50, 0
 _WORDS_SHOWN = 12
 _COUNTS = (ALL, 1000, 200, FEW, 20, 5, 1)
-_SCORERS = ("dfreq", "information_gain", "bns", "odds", "rand")
+_REMARKS = {
+    "dfreq": "The commonest words are kept, whatever the class.",
+    "information_gain": "A word gains by how much doubt about the class it removes.",
+    "bns": "This score prizes a word that is all but absent from one class.",
+    "odds": "This score favours the surest signs, however seldom they occur.",
+    "rand": "Any score should beat words drawn by lot.",
+}
+_SCORERS = list(_REMARKS)
 _ROLES: dict[str, dict[str, Any]] = {
     REUTERS: {"target": "grain", "drop": ["corn"], "split": "split"}
 }
@@ -108,8 +115,9 @@ def _scene(name: str, scorer: str, count: int, curves: list[str], fewest: int) -
             f"\n\nWith only the top {count:,} by {SCORERS[scorer].label.lower()}, it scores "
             f"**{score:.0%}**."
         )
-    text += f"\n\n*{SCORERS[scorer].label}.* {SCORERS[scorer].explanation}"
+    text += f"\n\n{_REMARKS[scorer]}"
     settings = {"scorer": scorer, "n_features": count or FEW, "learner": "naive_bayes"}
+    settings["view"] = "Rank and keep columns"
     setup = Setup("Rank", name, settings=settings, roles=_ROLES.get(name, {}))
     facts = {"width": width, "score": score, "all": everything, "top": list(best.index)}
     return Scene([figure, headed(beside, "The top words")], text, facts, setup, widths=(3, 2))
@@ -120,7 +128,7 @@ def how_many(name: str, count: int) -> Scene:
 
 
 def which_score(name: str, scorer: str) -> Scene:
-    return _scene(name, scorer, FEW, list(_SCORERS[: _SCORERS.index(scorer) + 1]), 1)
+    return _scene(name, scorer, FEW, _SCORERS[: _SCORERS.index(scorer) + 1], 1)
 
 
 def _parts(name: str, short: str, label: str, reveal: str, credit: str) -> tuple[Part, Part]:

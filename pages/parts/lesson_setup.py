@@ -15,6 +15,7 @@ _LINK_NAMES = {
     "Boundaries": {"view": "boundaries-view", "n_neighbors": "boundaries-knn-n-neighbors"},
     "Rank": {
         "scorer": "rank-scorer",
+        "view": "rank-view",
         "cut": "rank-cut",
         "n_features": "rank-count",
         "learner": "rank-learner",
@@ -70,6 +71,8 @@ def link_settings(setup: Setup) -> link_format.Query:
         named[f"boundaries-learners-classification-{view.lower()}"] = learners
         if "C" in asked:
             named[f"boundaries-{learners[-1]}-C"] = asked.pop("C")
+    if setup.page == "Space" and setup.subset:
+        named["space-own"] = True
     if setup.page == "Rank" and "n_features" in asked:
         asked["cut"] = "count"
     if setup.page == "Search":

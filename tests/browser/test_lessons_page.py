@@ -1,7 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from fselect_core.lessons import LESSONS
 
+PICTURE = ".st-key-lesson-figure-0 .js-plotly-plot"
 PROJECTOR = {"width": 1280, "height": 800}
 
 
@@ -16,7 +18,7 @@ def test_next_walks_through_every_lesson_on_one_screen(dashboard, page):
         if number:
             page.locator(".st-key-next-lesson button").click()
         expect(page.get_by_role("heading", level=3)).to_have_text(lesson.every_part[0].question)
-        assert dashboard.traces("lesson-figure-0")
+        page.wait_for_function(f"document.querySelector('{PICTURE}')?.data?.length")
         assert overflow(page) == 0, lesson.name
     expect(page.get_by_role("button", name="Next")).to_be_disabled()
     dashboard.press("Previous")
@@ -57,6 +59,20 @@ def test_a_set_up_opens_in_its_page_but_not_over_an_upload_unasked(dashboard, pa
     chosen = page.locator(".st-key-current-subset code").all_inner_texts()
     assert sorted(name.strip() for name in chosen) == ["A", "D", "E"]
     expect(page.locator(".st-key-link-problems")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("link", "widgets"),
+    [
+        ("points-vowels=pitch", {"Up": "pitch (Hz)"}),
+        ("lesson=words&words-speeches=50", {"Rank by": "Information gain"}),
+    ],
+)
+def test_a_set_up_sets_the_pages_own_menus(dashboard, page, link, widgets):
+    page.goto(f"/lessons?{link}")
+    page.locator(".st-key-open-setup button").click()
+    for label, value in widgets.items():
+        expect(dashboard.widget(label).get_by_role("combobox")).to_have_value(value)
 
 
 def test_a_bad_course_file_leaves_the_data_and_the_other_parts(visit, start_server, tmp_path):
