@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from joblib import effective_n_jobs
 
 from fselect_core import cluster
-from fselect_core.progress import ProgressCallback, Tally
+from fselect_core.progress import ProgressCallback, Tally, listening
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -49,7 +49,9 @@ def spread(
     if address := cluster.scheduler():
         with closing(cluster.results(address, work, data, items)) as arriving:
             return [finished(index, result) for index, result in enumerate(arriving)]
-    places = range(len(items))
-    return map_in_threads(
-        lambda i: finished(i, work(data, items[i], tally.part(i))), places, n_jobs
-    )
+
+    def run(index: int) -> Result:
+        with listening(tally.part(index), "", 0.0):
+            return finished(index, work(data, items[index], tally.part(index)))
+
+    return map_in_threads(run, range(len(items)), n_jobs)

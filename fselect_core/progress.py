@@ -1,6 +1,8 @@
 """Reporting on long work, and stopping it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -26,6 +28,23 @@ def report(
     """Tell the callback, and raise `Cancelled` if it says to stop."""
     if callback is not None and callback(Progress(stage, min(fraction, 1.0), partial)) is False:
         raise Cancelled(stage)
+
+
+_listener: ContextVar[Callable[[], None]] = ContextVar("listener", default=lambda: None)
+
+
+@contextmanager
+def listening(callback: ProgressCallback | None, stage: str, fraction: float) -> Iterator[None]:
+    """Let loops that take no callback, such as a model's, be stopped at their `checkpoint`."""
+    token = _listener.set(lambda: report(callback, stage, fraction))
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def checkpoint() -> None:
+    _listener.get()()
 
 
 def share_of(

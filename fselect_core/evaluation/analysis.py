@@ -21,7 +21,7 @@ from fselect_core.loading import Dataset
 from fselect_core.metrics import Metric, find_metric
 from fselect_core.preparation import Preparation, WordFeatures
 from fselect_core.problem import Problem
-from fselect_core.progress import ProgressCallback, report, share_of
+from fselect_core.progress import ProgressCallback, listening, report, share_of
 from fselect_core.sampling import sample_rows
 from fselect_core.scorers import rank_columns
 from fselect_core.selection.auto import MOST_ROWS
@@ -146,7 +146,8 @@ class _Job:
         procedure, cv = recipe.procedure(self.metric), recipe.outer_folds(len(problem))
         nesting = share_of(progress, _STAGE, 0, 0.8 * end)
         study = Study.run(procedure, problem, cv, True, self.n_jobs, nesting)
-        answer = self._outline(study, recipe, study.final.selector.learner_)
+        with listening(progress, "Fitting the final model", 0.8 * end):
+            answer = self._outline(study, recipe, study.final.selector.learner_)
         measuring = share_of(progress, "Measuring what each column is worth", 0.8 * end, end)
         curve, losses = curve_and_losses(study, self.n_jobs, measuring)
         columns = self._described(answer, losses)

@@ -20,7 +20,7 @@ from fselect_core.parallel import spread
 from fselect_core.predictions import Predictions, join_rows
 from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
-from fselect_core.progress import ProgressCallback, Tally, report
+from fselect_core.progress import ProgressCallback, Tally
 from fselect_core.scorers.screen import screen_note
 from fselect_core.splits import Fold, Splits, make_splits
 from fselect_core.table import Table, texts_as_column
@@ -162,10 +162,8 @@ def _run_fold(
     note = None
     if everything.is_too_wide():
         note = screen_note("The model on all columns needs a dense table, and")
-    predicted = []
-    for each in (choice, everything.within_reach(seen)):
-        report(progress, "Scoring", 1.0)
-        predicted.append(each.predict_built(seen, unseen, metric))
+    both = choice, everything.within_reach(seen)
+    predicted = [each.predict_built(seen, unseen, metric) for each in both]
     return choice, *predicted, guess_without_columns(train.target, metric, len(held_out)), note
 
 

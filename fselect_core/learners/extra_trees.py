@@ -8,9 +8,11 @@ import numpy as np
 from fselect_core.arrays import Floats, Ints
 from fselect_core.learners.base import Classifier, Model, Regressor, row_weights
 from fselect_core.predictions import Form, Predictions
+from fselect_core.progress import checkpoint
 
 _MOST_ROWS_FOR_A_TREE = 20_000
 _MOST_TRIES = 100
+_ROWS_WORTH_A_CHECKPOINT = 2000
 
 
 class RandomCuts(Model):
@@ -34,6 +36,8 @@ class RandomCuts(Model):
         """For each tree, a seed and its rows."""
         rng = np.random.default_rng(self.random_state)
         for seed in rng.integers(2**62, size=self.n_estimators).tolist():
+            if n_rows > _ROWS_WORTH_A_CHECKPOINT:
+                checkpoint()
             rows = np.arange(n_rows, dtype=np.uint32)
             if n_rows > _MOST_ROWS_FOR_A_TREE:
                 rows = np.sort(rng.choice(rows, _MOST_ROWS_FOR_A_TREE, replace=False))

@@ -15,6 +15,7 @@ from fselect_core.learners.id3 import ID3
 from fselect_core.metrics import Metric
 from fselect_core.predictions import Predictions
 from fselect_core.problem import Problem
+from fselect_core.progress import checkpoint
 from fselect_core.targets import Target
 
 
@@ -44,6 +45,7 @@ def fit_and_predict(learner: Any, train: Problem, test: Problem, metric: Metric)
 
 def refit(model: Any, seen: Any, target: Target, unseen: Any, metric: Metric) -> Predictions:
     """Fit the model in place on inputs that it takes as they are, and predict."""
+    checkpoint()
     y = target.values
     if target.n_classes:
         classes, y = np.unique(y, return_inverse=True)

@@ -1,5 +1,6 @@
 """Logistic regression, converged so tightly that the solver leaves no mark on the result."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,9 @@ class Logistic(OddsClassifier):
 
     def _without_hessian(self, X: Floats, y: Any, weights: Floats) -> tuple[Floats, Floats]:
         model = LogisticRegression(C=self.C, solver="newton-cg", tol=self.tol, max_iter=200)
-        slopes, offsets = model.fit(X, y, sample_weight=weights).coef_, model.intercept_
+        with warnings.catch_warnings():  # that no step can gain anything more, at this tolerance
+            warnings.filterwarnings("ignore", "(?i).*line search")
+            slopes, offsets = model.fit(X, y, sample_weight=weights).coef_, model.intercept_
         if len(slopes) > 1:
             return slopes[1:] - slopes[0], offsets[1:] - offsets[0]
         return slopes, offsets

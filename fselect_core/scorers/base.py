@@ -13,7 +13,7 @@ from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.methods import Method
 from fselect_core.problem import Problem
-from fselect_core.progress import ProgressCallback, report
+from fselect_core.progress import ProgressCallback, checkpoint, report
 from fselect_core.table import shuffled_by_name
 
 _CELLS_IN_CACHE = 1 << 17
@@ -90,6 +90,7 @@ def column_blocks(values: Any, columns: Ints) -> Iterator[tuple[Ints, Floats]]:
     is_sparse = not isinstance(values, np.ndarray)
     values = values.tocsc() if is_sparse and len(columns) else values
     for start in range(0, len(columns), width):
+        checkpoint()
         part = columns[start : start + width]
         adjacent = part[-1] - part[0] == len(part) - 1
         block = values[:, part[0] : part[-1] + 1] if adjacent else values[:, part]

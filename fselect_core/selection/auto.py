@@ -27,6 +27,7 @@ from fselect_core.targets import Target
 MOST_ROWS = 5000
 PRICE_OF_DOUBLING = 0.007
 MOST_GIVEN_UP = 0.008
+_WIDEST_REPEATED = 10_000
 _STAGE = "Comparing routes and sizes"
 
 Trial = tuple[str, int]
@@ -117,7 +118,8 @@ class AutoSelector(Selector):
         progress: ProgressCallback | None,
     ) -> pd.DataFrame:
         """Held-out scores by size and route, with the orders redone in each fold."""
-        folds, repeats = (4, 2 if len(problem) < 400 else 1) if len(problem) < 1000 else (3, 1)
+        folds = 4 if len(problem) < 1000 else 3
+        repeats = 2 if len(problem) < 400 and problem.table.shape[1] <= _WIDEST_REPEATED else 1
         try:
             splits = make_splits(problem, Resampling("repeated", folds, repeats), self.seed)
         except InputError as error:
