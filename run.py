@@ -14,6 +14,7 @@ OLDEST_PYTHON = (3, 11)
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 
 
 def install(name: str) -> None:
@@ -49,7 +50,7 @@ def main(arguments: "list[str]") -> int:
     install("requirements.txt")
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")
-        return run_module("pytest", *arguments[1:])
+        return run_module("pytest", *IN_PARALLEL, *arguments[1:])
     return run_command(arguments)
 
 

@@ -1,6 +1,5 @@
 """A file as typed columns, before anything is said about their roles."""
 
-import hashlib
 import json
 import re
 from collections.abc import Mapping
@@ -10,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from blake3 import blake3
 
 from fselect_core.errors import InputError
 from fselect_core.loading import formats, limits, source
@@ -53,7 +53,7 @@ class Table:
 
 
 def digest_of(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
+    return blake3(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
 
 
 def read_table(file: Any, *, name: str | None = None, **options: Any) -> Table:
@@ -66,7 +66,7 @@ def read_table(file: Any, *, name: str | None = None, **options: Any) -> Table:
     else:
         data, name = source.read_bytes(file), name or source.name_of(file)
         with ThreadPoolExecutor(1) as pool:
-            hashed = pool.submit(hashlib.sha256, data)
+            hashed = pool.submit(blake3, data)
             raw = _read_format(data, reading, notes)
         content = hashed.result().hexdigest()
     rows = len(next(iter(raw.columns.values())))
@@ -149,7 +149,7 @@ def _without_padding(text: source.Content, notes: Notes) -> source.Content:
 
 
 def _hash_columns(columns: Mapping[str, Column]) -> str:
-    digest = hashlib.sha256()
+    digest = blake3()
     for name, column in columns.items():
         if isinstance(column, pd.Categorical):
             digest.update(repr((column.categories.tolist(), column.ordered)).encode())

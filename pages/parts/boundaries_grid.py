@@ -12,9 +12,8 @@ from fselect_core.plots import style
 from fselect_core.spaces import Stage
 from pages.parts import boundaries_panel, text
 from pages.parts.boundaries_canvas import MARKS
-from pages.parts.boundaries_panel import Scene
+from pages.parts.boundaries_panel import SLOW, Scene
 
-SLOW = ("rbf_svm", "forest", "extra_trees", "neural_net")
 MOST_CLASSES_IN_LEGEND = 40
 HEIGHTS = {1: 580, 2: 360, 3: 280}
 HEIGHTS_IN_3D = {1: 620, 2: 440}

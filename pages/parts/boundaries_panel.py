@@ -1,5 +1,6 @@
 """One learner in the grid. It works in its own thread and redraws by itself."""
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,7 +20,9 @@ from fselect_core.spaces.controls import Control
 from pages.parts import charts, features, jobs, state, text
 
 SECONDS_FOR_A_PICTURE, SECONDS_FOR_A_SCORE = 0.4, 0.08
+SECONDS_TO_PAINT = 0.35
 POLL_SECONDS = 0.25
+SLOW = ("forest", "extra_trees", "neural_net")
 ENLARGED = "boundaries-enlarged"
 
 
@@ -68,6 +71,8 @@ def _work(name: str, drawing: Drawing, job: jobs.Job[None]) -> None:
     finally:
         drawing.drawn.set()
     if not fit.scored:
+        if name in SLOW:  # five more fits would hold the GIL while the picture is being sent
+            time.sleep(SECONDS_TO_PAINT)
         fit.held_out, fit.scored = fitted.held_out_score(pause), True
 
 
@@ -121,7 +126,7 @@ def show(name: str, scene: Scene) -> None:
             with beside:
                 charts.show(drawing.tree, "boundary-tree")
         with scores:
-            job.wait(SECONDS_FOR_A_SCORE if figure is not None else 0)
+            job.wait(SECONDS_FOR_A_SCORE if figure is not None and name not in SLOW else 0)
             if job.error is not None:
                 text.show_error(job.error)
             elif figure is None:

@@ -35,7 +35,7 @@ def test_it_opens_on_the_best_view_and_a_lasso_explains_its_rows(dashboard, page
     expect(page.get_by_test_id("stDataFrame").first.locator("td").first).to_have_text("c3")
 
     second = page.locator(".st-key-best-view-1 button").first
-    across = second.inner_text().split()[1]
+    across = second.inner_text().split()[1].rstrip(",")
     second.click()
     expect(chart.locator(".xtitle")).to_have_text(across)
     expect(page.get_by_role("heading", name="in the lasso")).to_have_count(0)
