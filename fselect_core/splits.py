@@ -76,7 +76,7 @@ def make_splits(problem: Problem, cv: Any = 5, seed: int = 0) -> Splits:
     if isinstance(cv, Resampling):
         groups, copies = groups_with_copies(problem.table, groups)
         if copies:
-            notes.append(f"{copies} rows are copies of others; each stays in its original's fold.")
+            notes.append(f"{copies} rows repeat others exactly, so equal rows share a fold.")
         folds = list(_own_folds(cv, problem, groups, seed))
     else:
         folds = _given_folds(cv, problem)

@@ -15,8 +15,7 @@ MOST_UNASKED_ROWS = 5_000
 
 
 def main() -> None:
-    if words.columns():
-        st.space(6)  # the toolbar would cover the top of the button
+    st.space(6)  # the toolbar would cover the top of this row
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Rank", anchor=False)
         words.options()

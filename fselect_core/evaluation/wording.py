@@ -140,6 +140,8 @@ def _everyday(answer: "Answer", quote: Quote) -> str:
 def _all_columns(answer: "Answer") -> str:
     result = answer.evaluation
     lost = result.all_features_score - result.score
+    if len(answer.selected) == answer.study.width:
+        return ""
     if lost <= _WORTH_SAYING * result.metric.unit(answer.study.problem.target):
         return ""
     sure = result.all_features_score > result.interval[1]

@@ -13,6 +13,7 @@ from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.learners import parts_of
 from fselect_core.learners.base import Model, weights_by_class
+from fselect_core.learners.extra_trees import RandomCuts
 from fselect_core.learners.linear import LinearModel
 from fselect_core.objectives.folds import prepares_columns_apart
 from fselect_core.problem import Problem
@@ -34,14 +35,16 @@ def weigher_for(learner: Any, problem: Problem) -> Weigher:
     if preparer is None or not prepares_columns_apart(learner):
         return lambda kept: column_importances(learner, problem.select(kept))
     preparer = clone(preparer)
-    weigh = _on_matrix(model, preparer.learn(table, problem.target), problem.target)
+    X = preparer.learn(table, problem.target)
+    weigh, reach = _on_matrix(model, X, problem.target), _reach(model, X)
     owners, width = preparer.owners_, table.shape[1]
 
     def by_owner(kept: Ints) -> Floats:
         inside = np.zeros(width, dtype=bool)
         inside[kept] = True
         prepared = np.flatnonzero(inside[owners])
-        return np.asarray(np.bincount(owners[prepared], weigh(prepared), width)[kept], float)
+        importances = weigh(prepared) * reach[prepared]
+        return np.asarray(np.bincount(owners[prepared], importances, width)[kept], float)
 
     return by_owner
 
@@ -53,15 +56,23 @@ def column_importances(learner: Any, problem: Problem) -> Floats:
     if preparer is not None:
         preparer = clone(preparer)
         X = preparer.learn(problem.table, problem.target)
-        return np.asarray(
-            np.bincount(preparer.owners_, _importances(_fit(model, X, problem.target)), width),
-            float,
-        )
+        importances = _importances(_fit(model, X, problem.target)) * _reach(model, X)
+        return np.asarray(np.bincount(preparer.owners_, importances, width), float)
     fitted = _fit(model, problem.raw, problem.target)
     if isinstance(fitted, Pipeline):
         _require_same_columns(fitted, problem)
         fitted = fitted[-1]
     return _importances(fitted)
+
+
+def _reach(model: Any, X: Floats) -> Floats:
+    """What puts a yes/no column's squared weight on the footing of a standardised one's.
+
+    Otherwise many rare levels, each with a large weight that few rows feel, would add up to most.
+    """
+    if hasattr(type(model), "feature_importances_") or isinstance(model, RandomCuts):
+        return np.ones(X.shape[1])
+    return np.where(((X == 0) | (X == 1)).all(axis=0), X.var(axis=0), 1.0)
 
 
 def _require_same_columns(pipeline: Pipeline, problem: Problem) -> None:

@@ -78,7 +78,7 @@ def test_copied_rows_do_not_inflate_the_score_of_noise():
     X, y = np.tile(rng.normal(size=(60, 40)), (4, 1)), np.tile(np.arange(60) % 2, 4)
     result = fs.evaluate(fs.SearchSelector("knn", n_features=3), X, y)
     assert max(result.score, result.all_features_score) < 0.68
-    assert "180 rows are copies" in result.notes[0]
+    assert "180 rows repeat others" in result.notes[0]
 
 
 def test_repeats_in_a_truth_table_stay_separate_examples():
