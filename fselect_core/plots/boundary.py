@@ -74,7 +74,7 @@ def boundary_plot(
         view = _with_height(view)
         figure = figure_of(view, [_fitted_surface(field)], (), height, small)
     else:
-        outline = [] if truth is None else _outline(view, truth)
+        outline = [] if truth is None else _outline(view, truth, 45 if small else 70)
         figure = figure_of(view, _lines(fitted, notes), outline, height, small, fitted.mistakes)
         frame = {"showgrid": False, "title": {"standoff": 8 if small else 12}}
         figure.update_layout(images=[region_image(field, confidence)], xaxis=frame, yaxis=frame)
@@ -124,8 +124,8 @@ def _margins(field: Field, flat: geometry.Flat) -> list[Trace]:
     ]
 
 
-def _outline(view: View, truth: Truth) -> list[Trace]:
-    across, up = (axis.spaced(70) for axis in view.axes)
+def _outline(view: View, truth: Truth, steps: int) -> list[Trace]:
+    across, up = (axis.spaced(steps) for axis in view.axes)
     scores = truth(lattice([across, up]))
     return [
         {

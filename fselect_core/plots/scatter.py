@@ -109,6 +109,9 @@ def figure_of(
     figure = style.new_figure(height or (560 if in_3d else 460), **layout, **_keys(view, small))
     size = marker_size(view, small)
     groups = _groups(view, size, in_3d, mistakes)
+    if small and not in_3d:  # a browser paints each translucent point in a layer of its own
+        for _, trace in groups:
+            trace["marker"]["opacity"] = 1
     traces = [
         points_at(view.points[rows], hovertext=_hover(view)[rows], hoverinfo="text", **trace)
         for rows, trace in groups

@@ -20,8 +20,8 @@ from fselect_core.spaces.controls import Control
 from pages.parts import charts, features, jobs, state, text
 
 SECONDS_FOR_A_PICTURE, SECONDS_FOR_A_SCORE = 0.4, 0.08
-SECONDS_TO_PAINT = 0.35
-POLL_SECONDS = 0.25
+SECONDS_TO_PAINT, SECONDS_TO_SETTLE = 0.35, 2.5
+POLL_SECONDS, SCORE_POLL_SECONDS = 0.25, 0.8
 SLOW = ("forest", "extra_trees", "neural_net")
 ENLARGED = "boundaries-enlarged"
 
@@ -134,7 +134,7 @@ def show(name: str, scene: Scene) -> None:
                     lambda: _worked_on(job, asked).figure is not None or not job.running, "Fitting…"
                 )
             elif job.running and not drawing.fit.scored:
-                _until(lambda: not job.running, _scores(drawing.fit))
+                _until_scored(job, drawing.fit, time.monotonic() + SECONDS_TO_SETTLE)
             else:
                 st.markdown(_scores(drawing.fit))
 
@@ -154,6 +154,14 @@ def _until(done: Callable[[], bool], meanwhile: str) -> None:
     if done():
         st.rerun()
     st.markdown(meanwhile)
+
+
+@st.fragment(run_every=SCORE_POLL_SECONDS)
+def _until_scored(job: jobs.Job[None], fit: Fit, settled: float) -> None:
+    """Only a rerun of the page ends the polling, and it must not delay the others' painting."""
+    if not job.running and time.monotonic() > settled:
+        st.rerun()
+    st.markdown(_scores(fit))
 
 
 def _control(name: str, control: Control) -> Any:
