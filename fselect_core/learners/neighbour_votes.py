@@ -120,7 +120,7 @@ def _nearest(
             distance = sums[at, layer, spot] + sign * gap * gap
             near[found], rows[found] = distance, layer * n_places + opened[index]
             found += _index(distance <= bound)
-    return _kth_smallest(near, np.intp(found), k, top), np.intp(found)
+    return _kth_smallest(near, np.intp(found), k, top), int(np.intp(found))
 
 
 @njit(nogil=True, cache=True, error_model="numpy")

@@ -120,7 +120,8 @@ def _times(matrices: Floats, vectors: Floats) -> Floats:
 def minimise(models: Regressions, start: Floats, inverse: Floats) -> Floats:
     """Quasi-Newton steps from rough inverse Hessians; true ones are taken where those fail."""
     solved, active, parameters = start.copy(), np.arange(len(start)), start
-    slope, previous = models.gradient(start), np.full(len(start), np.inf)
+    slope = models.gradient(start)
+    previous: Floats = np.full(len(start), np.inf)
     small = inverse.shape[1] <= _MOST_PARAMETERS_TO_REFRESH
     step = _times(inverse, slope)
     for count in range(_MOST_STEPS):
@@ -130,7 +131,7 @@ def minimise(models: Regressions, start: Floats, inverse: Floats) -> Floats:
             inverse[slow] = models.only(slow).inverse_curvature(parameters[slow])
             step = _times(inverse, slope)
             decrement = _dot(slope, step)
-        moved = parameters - step.reshape(parameters.shape)
+        moved: Floats = parameters - step.reshape(parameters.shape)
         solved[active] = moved
         if not (going := decrement > _CONVERGED).all():
             if not going.any():

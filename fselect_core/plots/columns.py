@@ -93,7 +93,7 @@ def _is_amount(column: Series) -> bool:
     return column.dtype.kind == "M" or (column.dtype.kind in "iuf" and column.nunique() > 10)
 
 
-def _levels(column: Series) -> "pd.Categorical[str]":
+def _levels(column: Series) -> "pd.Categorical[Any]":
     """The commonest levels in their own order, then the rest together, then the gaps."""
     values = pd.Categorical(column).remove_unused_categories()
     counts = np.bincount(values.codes[values.codes >= 0], minlength=len(values.categories))
@@ -106,12 +106,12 @@ def _levels(column: Series) -> "pd.Categorical[str]":
     return levels.remove_unused_categories()
 
 
-def _ticks(levels: pd.Categorical) -> dict[str, Any]:
+def _ticks(levels: "pd.Categorical[Any]") -> dict[str, Any]:
     names = [style.label(level, 18) for level in levels.categories]
     return {"tickvals": list(range(len(names))), "ticktext": names, "showgrid": False}
 
 
-def _boxes(levels: pd.Categorical, amounts: Series, name: object) -> go.Figure:
+def _boxes(levels: "pd.Categorical[Any]", amounts: Series, name: object) -> go.Figure:
     figure = _figure(name, amounts.name, showlegend=False)
     for at in range(len(levels.categories)):
         own = amounts[levels.codes == at].dropna()

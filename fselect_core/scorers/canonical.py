@@ -6,6 +6,8 @@ leaves their result as it was.
 
 from dataclasses import replace
 
+import math
+
 import numpy as np
 
 from fselect_core.arrays import Floats, Ints
@@ -46,7 +48,9 @@ def _fingerprints(problem: Problem) -> Floats:
     mixed = problem.target.values / np.pi
     for columns, block in column_blocks(table.cells, np.flatnonzero(~table.is_category)):
         part = block @ weights[columns]
-        mixed += np.nan_to_num(block, nan=np.e) @ weights[columns] if np.isnan(part).any() else part
+        mixed += (
+            np.nan_to_num(block, nan=math.e) @ weights[columns] if np.isnan(part).any() else part
+        )
     for column in by_name[table.is_category[by_name]]:
         codes = level_codes(table.column(column))
         # Whole numbers add up to the same in any order; sums that differ by rounding are equal.
