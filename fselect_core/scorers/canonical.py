@@ -4,9 +4,8 @@ Scorers that draw random numbers start from it, so that sorting a file or renami
 leaves their result as it was.
 """
 
-from dataclasses import replace
-
 import math
+from dataclasses import replace
 
 import numpy as np
 
