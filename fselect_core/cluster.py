@@ -79,6 +79,8 @@ def results(
     if not client.scheduler_info()["workers"]:
         raise InputError(f"The Dask scheduler at {address} has no workers. Start one.")
     handle = _handle(client, data)
-    with parallel_config("dask", client=client):
+    with parallel_config("dask", client=client) as config:
+        # With a single worker left, joblib would run the tasks here, where the data is a handle.
+        config["backend"].effective_n_jobs = lambda _: max(len(items), 2)
         tasks = (delayed(_as_worker)(work, handle, item) for item in items)
         yield from Parallel(-1, batch_size=1, pre_dispatch="all", return_as="generator")(tasks)

@@ -64,6 +64,16 @@ def test_the_same_answer_when_a_worker_is_killed_midway(client, monkeypatch):
     np.testing.assert_array_equal(there.evaluation.fold_scores, here.evaluation.fold_scores)
 
 
+def test_one_worker_is_a_cluster_too(client, monkeypatch):
+    selector = fs.SearchSelector("lda", n_features=2)
+    here = fs.evaluate(selector, X, Y).score
+    client.wait_for_workers(2, timeout=60)
+    client.retire_workers(list(client.nthreads())[:1])
+    monkeypatch.setenv(cluster.SETTING, client.scheduler.address)
+    assert len(client.nthreads()) == 1
+    assert fs.evaluate(selector, X, Y).score == here
+
+
 def test_an_unreachable_scheduler_gets_a_clear_error(tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "_SECONDS_TO_CONNECT", 0.5)
     monkeypatch.setenv(cluster.SETTING, "")  # so that the command's change is undone

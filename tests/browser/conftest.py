@@ -25,6 +25,13 @@ QUIET_BROWSER = ["--disable-quic", "--disable-background-networking", "--enable-
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
+def pytest_collection_modifyitems(items):
+    """While Streamlit swaps an element, a busy browser can show it twice or not at all."""
+    for item in items:
+        if Path(__file__).parent in item.path.parents:
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 @contextmanager
 def running_server(command=None, folder=ROOT, environment=None):
     """Yield the address of a dashboard started on a free loopback port."""

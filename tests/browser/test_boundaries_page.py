@@ -14,7 +14,7 @@ def panel(page, name):
 
 
 def picture(page, name):
-    return panel(page, name).locator(".imagelayer image")
+    return panel(page, name).locator(".imagelayer image").last
 
 
 def read(page, name, what):
