@@ -28,9 +28,8 @@ def behind(race: Race, *steps: object) -> Race:
 
 def with_gaps(race: Race) -> float:
     X = np.where(np.random.default_rng(0).random(race.X.shape) < 0.1, np.nan, race.X)
-    return lead(
-        behind(replace(race, X=X, size=5), SimpleImputer(add_indicator=True), StandardScaler())
-    )
+    race = behind(replace(race, X=X, size=5), SimpleImputer(add_indicator=True), StandardScaler())
+    return race.mlxtend()[0] / race.ours()[0]  # scikit-learn's selector refuses gaps
 
 
 def with_categories(race: Race) -> float:
