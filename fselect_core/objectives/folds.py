@@ -10,11 +10,12 @@ from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, Stan
 
 from fselect_core.arrays import Floats, Ints
 from fselect_core.learners import parts_of
-from fselect_core.learners.fitting import fit_and_predict, guess_without_columns, refit
+from fselect_core.learners.fitting import fit_and_predict, guess_without_columns
 from fselect_core.metrics import Metric
 from fselect_core.objectives.base import Objective, Subset, moved
 from fselect_core.objectives.fast import has_evaluator, make_evaluator
 from fselect_core.objectives.fast.stock import has_twin, make_twin
+from fselect_core.objectives.refits import Refits
 from fselect_core.predictions import Predictions, join_models
 from fselect_core.preparation import Preparer
 from fselect_core.problem import Problem
@@ -100,7 +101,7 @@ class PreparedFold:
             return
         if has_twin(self.model) and len(self.classes) != 1:
             self.twin = make_twin(self.model, train, y, test)
-        self.train, self.test = np.asfortranarray(train), test
+        self.refits = Refits(self.model, train, self.target, test, metric, lambda: owner.on_pause())
 
     def _prepared(self, steps: Any, train: Table, test: Table) -> tuple[Floats, Floats, Ints]:
         if isinstance(steps, Preparer):
@@ -134,22 +135,12 @@ class PreparedFold:
         if self.fast:
             return self.fast(columns, blocks, adding).among(*classes)
         if not self.twin:
-            return self._refit(columns, blocks)
+            return self.refits(columns, blocks)
         predicted, doubtful = self.twin(columns, blocks, adding)
         if not doubtful.any():
             return predicted.among(*classes)
         sure = predicted.of_models(np.flatnonzero(~doubtful)).among(*classes)
-        return _in_order([sure, self._refit(columns, blocks[doubtful])], doubtful)
-
-    def _refit(self, base: Ints, blocks: Ints) -> Predictions:
-        parts = []
-        for block in blocks:
-            self.owner.on_pause()
-            columns = np.setxor1d(base, block, assume_unique=True)
-            seen, unseen = self.train[:, columns], self.test[:, columns]
-            model = clone(self.model) if getattr(self.model, "warm_start", False) else self.model
-            parts.append(refit(model, seen, self.target, unseen, self.metric))
-        return join_models(parts)
+        return _in_order([sure, self.refits(columns, blocks[doubtful])], doubtful)
 
 
 def _in_order(parts: list[Predictions], kinds: Any) -> Predictions:

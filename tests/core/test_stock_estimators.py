@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import fselect_core as fs
-from fselect_core.objectives import folds
+from fselect_core.objectives import refits
 from fselect_core.objectives.fast.stock import has_twin
 
 CV = KFold(3, shuffle=True, random_state=0)
@@ -45,7 +45,7 @@ def table(model, awkward):
 def test_scores_equal_cross_val_score(model, scoring, search, awkward, monkeypatch):
     X, y = table(model, awkward)
     if not awkward:
-        monkeypatch.delattr(folds, "refit")  # plain data must need no refit
+        monkeypatch.delattr(refits.Refits, "__call__")  # plain data must need no refit
     selector = fs.SearchSelector(model, search, 3, CV, scoring).fit(X, y)
     for step in (0, 2):
         for row in selector.candidates(step).itertuples():
