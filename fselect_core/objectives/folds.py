@@ -56,7 +56,8 @@ def seconds_per_row(parts: tuple[Any, Any] | None) -> float:
     """The rough cost of one model for each training row. It paces work, and changes no result."""
     if parts is None or not (has_evaluator(parts[1]) or has_twin(parts[1])):
         return REFIT_SECONDS
-    return 1e-7 if hasattr(parts[1], "n_neighbors") else 3e-9
+    usual = 1e-7 if hasattr(parts[1], "n_neighbors") else 3e-9
+    return getattr(parts[1], "seconds_per_row", usual)
 
 
 class WholeRefit:
