@@ -9,7 +9,6 @@ from sklearn.linear_model import LogisticRegression
 
 from fselect_core.arrays import Floats
 from fselect_core.learners.base import OddsClassifier, row_weights, weights_by_class
-from fselect_core.learners.newton import Regressions
 from fselect_core.predictions import Predictions
 
 _MOST_WEIGHTS = 100  # beyond this, forming the Hessian costs more than it saves
@@ -42,8 +41,11 @@ class Logistic(OddsClassifier):
         self.weights_, self.offsets_ = weights if axes is None else weights @ axes.T, offsets
 
     def _by_newton(self, X: Floats, y: Any, weights: Floats) -> tuple[Floats, Floats]:
-        model = Regressions.of(np.vstack([np.ones(len(X)), X.T]), y, weights, self.C)
-        solved = model.solved_from(np.zeros((1, X.shape[1] + 1, y.max())))[0]
+        from fselect_core.learners.newton import Fit, Rows, solve
+
+        rows, n_columns = Rows.of(X, y, weights, self.C), X.shape[1] + 1
+        solve(rows, fit := Fit.with_room(rows, n_columns), n_columns)
+        solved = fit.point.reshape(n_columns, -1)
         return solved[1:].T, solved[0]
 
     def _without_hessian(self, X: Floats, y: Any, weights: Floats) -> tuple[Floats, Floats]:
