@@ -19,12 +19,13 @@ from websockets.sync.client import connect
 
 ROOT = Path(__file__).resolve().parents[1]
 PATIENCE_SECONDS = 90
+ALONE = [sys.executable, "-m", "streamlit", "run", "app.py"]
 CLASSROOM = [sys.executable, "-m", "fselect_core.cli", "--classroom", "--no-browser"]
 
 
 @contextmanager
 def server(
-    command: list[str] = CLASSROOM, **environment: str
+    command: list[str] = CLASSROOM, folder: Path = ROOT, **environment: str
 ) -> Iterator[tuple[str, "subprocess.Popen[bytes]"]]:
     """Yields the address and the process. It listens on loopback alone, even as a classroom."""
     with socket.socket() as probe:
@@ -36,7 +37,7 @@ def server(
         "STREAMLIT_SERVER_HEADLESS": "true",
     }
     process = subprocess.Popen(
-        command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.DEVNULL
+        command, cwd=folder, env=os.environ | environment, stdout=subprocess.DEVNULL
     )
     try:
         give_up = time.monotonic() + PATIENCE_SECONDS

@@ -5,9 +5,7 @@ speak Streamlit's protocol, and their times leave out drawing. Opening times com
 browser. All traffic stays on loopback. `python -m benchmarks.classroom 4 15` is a quick trial.
 """
 
-import os
 import random
-import shutil
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -17,11 +15,11 @@ from urllib.parse import parse_qs
 import numpy as np
 import pandas as pd
 import psutil
-from playwright.sync_api import sync_playwright
 
 from benchmarks._visitor import Visitor, server
 from benchmarks.timing import duration, header, row
 from fselect_core.lessons import LESSONS
+from tests.browser.conftest import chromium, chromium_path, dashboard_in
 
 READING_SECONDS = (2.0, 5.0)
 ARRIVING_SECONDS = 5.0
@@ -31,7 +29,6 @@ UPLOADS = {
     "axolotl": "search-learner=logistic&search-search=forward",
 }
 UPLOAD_SHAPE = (5000, 80)
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHART = "document.querySelector('.st-key-lesson-figure-0 .js-plotly-plot')"
 DRAWN = f"""question => document.querySelector('h3')?.innerText.trim() === question
     && document.querySelector('[data-test-script-state=notRunning]')
@@ -137,13 +134,11 @@ def lesson_load(address: str, pid: int, students: int, seconds: float) -> tuple[
     return record, peak
 
 
-def opening_times(address: str, browser_path: str) -> dict[str, float]:
+def opening_times(address: str) -> dict[str, float]:
     """From pressing Previous or Next until the picture is drawn, on a lesson's second opening."""
     names, times = list(LESSONS), {}
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
-        page = playwright.chromium.launch(executable_path=browser_path, args=quiet).new_page()
-        page.set_default_timeout(90_000)
+    with chromium() as browser:
+        page = dashboard_in(browser, address).page
 
         def await_lesson(at: int) -> None:
             first = next(iter(LESSONS[names[at]].parts.values()))
@@ -162,7 +157,7 @@ def opening_times(address: str, browser_path: str) -> dict[str, float]:
 
 
 def run(students: int = 30, seconds: float = 60) -> None:
-    browser = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
+    browser = chromium_path()
     with server() as (address, process):
         record, peak = lesson_load(address, process.pid, students, seconds)
         print(
@@ -186,7 +181,7 @@ def run(students: int = 30, seconds: float = 60) -> None:
                 target,
             )
         row("Server's peak memory", f"{peak / 1e9:.2f} GB", "under 2 GB")
-        for name, taken in (opening_times(address, browser) if browser else {}).items():
+        for name, taken in (opening_times(address) if browser else {}).items():
             row(f"Opening warm in Chromium: {LESSONS[name].title}", duration(taken), "under 1.5 s")
     if not browser:
         print("\nNo Chromium was found, so the opening times are missing.")

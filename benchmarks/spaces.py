@@ -1,7 +1,5 @@
 """Best views against a `cross_val_score` loop, and the time from a control to its picture."""
 
-import os
-import shutil
 import statistics
 import warnings
 from functools import partial
@@ -82,18 +80,14 @@ def in_python():
 
 
 def in_a_browser():
-    from playwright.sync_api import sync_playwright
+    from tests.browser.conftest import chromium, chromium_path, dashboard_in, running_server
 
-    from tests.browser.conftest import BROWSER_NAMES, QUIET_BROWSER, Dashboard, running_server
-
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
-    if path is None:
+    if chromium_path() is None:
         print("Chromium was not found, so nothing was timed in a browser.\n")
         return {}
-    with running_server() as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
-        page = browser.new_page(base_url=address, viewport={"width": 1280, "height": 900})
-        dashboard = Dashboard(page)
+    with running_server() as address, chromium() as browser:
+        dashboard = dashboard_in(browser, address)
+        page = dashboard.page
         dashboard.open("/boundaries")
         page.get_by_role("radio", name="Generate").click()
         dashboard.settle()

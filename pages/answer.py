@@ -9,7 +9,18 @@ import streamlit as st
 
 from fselect_core.evaluation import Answer, analyze
 from fselect_core.loading import Dataset
-from pages.parts import answer_result, answer_settings, features, jobs, state, text, words
+from pages.parts import (
+    answer_checks,
+    answer_result,
+    answer_settings,
+    costs,
+    features,
+    job_view,
+    jobs,
+    state,
+    text,
+    words,
+)
 
 JOB = "answer"
 SECONDS_FOR_A_FIRST_LOOK = 1.0
@@ -29,9 +40,7 @@ class Memory:
 
 
 def main() -> None:
-    st.space(6)  # the toolbar would cover the top of the buttons
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title("Answer", anchor=False)
+    with text.title_row("Answer"):
         st.page_link("pages/data.py", label="Use another table or target →")
         with st.popover("Adjust"):
             options = answer_settings.choices()
@@ -49,7 +58,8 @@ def main() -> None:
         job = start(options)
     if job.running:
         offer(first_look(job), memory)
-        jobs.watch(job, partial(show_so_far, job, memory))
+        costs.show(answer_checks.likely_seconds(), of="the full answer")
+        job_view.watch(job, partial(show_so_far, job, memory))
     else:
         show_ended(job, memory)
 
@@ -87,7 +97,7 @@ def show_ended(job: jobs.Job[Answer], memory: Memory) -> None:
     elif job.error is not None:
         text.show_error(job.error)
         if memory.finished is not None:
-            st.caption(":orange[The answer below is for your earlier settings.]")
+            text.show_outdated()
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown("Stopped before the full answer.", width="content")

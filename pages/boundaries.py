@@ -19,6 +19,7 @@ from pages.parts import (
     features,
     space_columns,
     state,
+    text,
 )
 from pages.parts.boundaries_panel import ENLARGED, Scene
 from pages.parts.boundaries_source import GENERATE, OWN, PAINT
@@ -32,9 +33,7 @@ warnings.filterwarnings("ignore", category=ConvergenceWarning)
 
 
 def main() -> None:
-    title, beside = st.columns([1, 2], vertical_alignment="bottom")
-    title.title("Boundaries", anchor=False)
-    with beside, st.container(horizontal_alignment="right"):
+    with text.title_row("Boundaries"):
         source = boundaries_source.choose()
     truth = boundaries_source.generate() if source == GENERATE else None
     canvas, rest = st.columns([1, 2], gap="medium") if source == PAINT else (None, st.container())

@@ -8,8 +8,8 @@ from fselect_core.induction import WAYS, FeatureInducer
 from fselect_core.learners import LEARNERS
 from fselect_core.loading import Dataset
 from fselect_core.loading.concepts import CONCEPTS
-from pages.parts import build_compose, build_result, jobs, state, text
-from pages.parts.build_run import JOB, Memory, Question, build_then_score
+from pages.parts import build_compose, build_result, costs, job_view, state, text
+from pages.parts.build_run import JOB, Memory, Question, build_then_score, likely_seconds
 
 OWN = "Your data"
 DEMONSTRATIONS = {CONCEPTS[name].label: CONCEPTS[name] for name in ("circles", "xor")}
@@ -20,39 +20,33 @@ FAMILIES = {
     "arithmetic": "Arithmetic: powers, products, ratios, differences, logs",
     "phrases": "Phrases, and words that go together",
 }
-MOST_UNASKED_CELLS = 60_000
 SECONDS_WORTH_WAITING = 1.0
 
 
 def main() -> None:
-    title, beside = st.columns([1, 2], vertical_alignment="bottom")
-    title.title("Build", anchor=False)
-    with beside, st.container(horizontal_alignment="right"):
+    with text.title_row("Build"):
         data = choose_data()
     memory = state.result(JOB, Memory)
     *slots, button = st.columns([3, 3, 2, 2], vertical_alignment="bottom")
     question = ask(data, slots)
     pressed = button.button("Build features", type="primary", width="stretch")
-    if pressed or (question.key != memory.asked and is_quick(question)):
+    if pressed or (question.key != memory.asked and costs.is_small(likely_seconds(question))):
         memory.asked = question.key
         work = partial(build_then_score, question)
         state.start_job(JOB, work, share=question.key).wait(SECONDS_WORTH_WAITING)
     job = state.job(JOB)
     if job is not None and job.running:
-        jobs.watch(job, lambda: None)
+        job_view.watch(job)
         return
     if job is not None and memory.asked == question.key:
-        if job.error is not None:
-            text.show_error(job.error)
-        elif job.result is None:
-            st.info("The run was stopped before it had built anything.")
+        job_view.show_ending(job, "The run was stopped before it had built anything.")
     if job is not None and job.result is not None:
         memory.shown = job.result
     if memory.shown is None or memory.shown.question.data.digest != data.digest:
         st.info("Press **Build features** to look for combinations of columns that predict.")
         return
     if memory.shown.question.key != question.key:
-        st.caption(":orange[The result below is for earlier settings.]")
+        text.show_outdated()
     build_result.show(memory.shown)
 
 
@@ -92,7 +86,7 @@ def ask(data: Dataset, slots: list[st.delta_generator.DeltaGenerator]) -> Questi
     most = slots[2].number_input(
         "At most", 1, 50, 10, disabled=way == BY_HAND, key="build-most", persist_state="session"
     )
-    st.caption(WAYS[way].explanation if way in WAYS else "Only the features that you compose.")
+    summary = st.container()
     with st.expander("Compose a feature by hand, or limit what is tried"):
         own = build_compose.own_formulas(data)
         families = st.pills(
@@ -111,13 +105,11 @@ def ask(data: Dataset, slots: list[st.delta_generator.DeltaGenerator]) -> Questi
         inducer.set_params(method=way, max_features=most, families=tried)
     if way == "forward":
         inducer.set_params(learner=learner, preparation=state.preparation())
-    return Question(data, inducer, learner, state.preparation())
-
-
-def is_quick(question: Question) -> bool:
-    data = question.data
-    small = data.X.size <= MOST_UNASKED_CELLS and "text" not in map(data.kinds.get, data.X.columns)
-    return small and (LEARNERS[question.learner].fast or data.X.size <= MOST_UNASKED_CELLS / 30)
+    question = Question(data, inducer, learner, state.preparation())
+    with summary:
+        about = WAYS[way].explanation if way in WAYS else "Only the features that you compose."
+        costs.show(likely_seconds(question), about)
+    return question
 
 
 main()

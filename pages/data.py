@@ -87,6 +87,7 @@ def show_details(source: Source, table: Table, target: str | None) -> None:
     data = None if source.problem else source.data
     if data is not None:
         data_table.describe(data)
+        data_table.lead_to_answer()
     labels = ["Table", "Columns", "Rows", "Preparation", "File"]
     cells, columns, rows, preparation, file = st.tabs(labels, key="data-tab", on_change="rerun")
     if cells.open:
@@ -109,7 +110,7 @@ def show_details(source: Source, table: Table, target: str | None) -> None:
                 data_reading.show(source)
 
 
-st.title("Data")
+st.title("Data", anchor=False)
 on_desk = desk()
 top = st.container()
 with st.container(), st.spinner("Reading the table…"):

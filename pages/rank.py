@@ -4,20 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from fselect_core.learners import LEARNERS
-from fselect_core.scorers import SCORERS
-from fselect_core.selection import RankSelector
 from pages.parts import features, rank_run, rank_settings, rank_study, rank_views, text, words
 
 RANKING, CHECK = "rank-ranking", "rank-check"
-MOST_UNASKED_CELLS = 600_000
-MOST_UNASKED_ROWS = 5_000
+# The page is empty without a ranking, so that starts unasked even if it is not quick.
+MOST_SECONDS_TO_RANK_UNASKED = 40
 
 
 def main() -> None:
-    st.space(6)  # the toolbar would cover the top of this row
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title("Rank", anchor=False)
+    with text.title_row("Rank"):
         words.options()
     if not rank_study.applies():
         with text.input_errors_shown():
@@ -38,7 +33,15 @@ def ranking() -> None:
     if known.asked.get(CHECK) != question:
         rank_run.forget(CHECK)
     work = partial(rank_run.rank_and_cut, selector, others, known)
-    outcome = rank_run.result_of(RANKING, (question, *others), work, "Rank again")
+    seconds = rank_run.rank_seconds(selector, others)
+    outcome = rank_run.result_of(
+        RANKING,
+        (question, *others),
+        work,
+        "Rank the columns",
+        seconds,
+        MOST_SECONDS_TO_RANK_UNASKED,
+    )
     if outcome is None:
         return
     rank_views.headline(outcome)
@@ -50,14 +53,10 @@ def ranking() -> None:
     with slot:
         scoring = partial(rank_run.check, outcome.selector, columns, known)
         button = "Score it on held-out rows"
-        if found := rank_run.result_of(CHECK, question, scoring, button, is_quick(selector)):
+        if found := rank_run.result_of(
+            CHECK, question, scoring, button, rank_run.check_seconds(selector)
+        ):
             rank_views.sizes(outcome, found)
-
-
-def is_quick(selector: RankSelector) -> bool:
-    X = features.dataset().X
-    small = X.size <= MOST_UNASKED_CELLS and len(X) <= MOST_UNASKED_ROWS
-    return small and LEARNERS[selector.learner].fast and not SCORERS[selector.scorer].slow
 
 
 main()

@@ -5,14 +5,15 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from fselect_core.learners import LEARNERS
 from fselect_core.plots.trace import trace_plot
 from fselect_core.searches import SEARCHES
 from fselect_core.selection import SearchSelector
-from fselect_core.splits import Resampling
 from pages.parts import (
     charts,
+    costs,
     features,
+    honest_score,
+    job_view,
     jobs,
     search_result,
     search_settings,
@@ -20,13 +21,9 @@ from pages.parts import (
     state,
     text,
 )
-from pages.parts.search_run import OUTER_FOLDS, Memory, Run, measure, search_then_score
+from pages.parts.search_run import Memory, Run, measure, search_then_score
 
 JOB = "search"
-# Subsets times rows, up to which new data is searched without being asked.
-MOST_UNASKED_WORK = 2_000_000
-MOST_UNASKED_FOLDS = 100
-SECONDS_WORTH_WAITING = 0.5
 
 
 def main() -> None:
@@ -36,25 +33,26 @@ def main() -> None:
     plain = search_settings.plain_choices(slots)
     summary = st.container()
     selector = search_settings.further_choices(plain)
-    columns, cost = features.current(selector.exclude), None
+    columns, seconds = features.current(selector.exclude), None
     with summary, text.input_errors_shown():
-        cost = selector.cost(columns.built.X)
-        st.caption(describe(selector, cost))
-    asked = button.button("Run search", type="primary", width="stretch", disabled=cost is None)
-    if cost is not None and (asked or (state.job(JOB) is None and is_quick(selector, cost))):
+        subsets = selector.cost(features.table(selector.exclude))
+        seconds = honest_score.likely_seconds(selector)
+        costs.show(seconds, describe(selector, subsets))
+    asked = button.button("Run search", type="primary", width="stretch", disabled=seconds is None)
+    if seconds is not None and (asked or (state.job(JOB) is None and costs.is_small(seconds))):
         memory.measure_under_way = measure(selector)
         memory.replaces_subset = asked or state.subset() is None
         work = partial(search_then_score, selector, columns)
         share = selector, columns.transformer
-        state.start_job(JOB, work, share, Run.from_the_start).wait(SECONDS_WORTH_WAITING)
+        state.start_job(JOB, work, share, Run.from_the_start).wait(job_view.SECONDS_WORTH_WAITING)
     job = state.job(JOB)
     if job is None:
         st.info("Press **Run search** to look for the columns that matter.")
     elif job.running:
-        jobs.watch(job, partial(show_steps_so_far, job, memory.measure_under_way))
+        job_view.watch(job, partial(show_steps_so_far, job, memory.measure_under_way))
     elif run := collect(job, memory):
         if repr(selector.get_params()) != repr(run.selector.get_params()):
-            summary.caption(":orange[The result below is for earlier settings.]")
+            text.show_outdated()
         search_result.show(run)
 
 
@@ -63,15 +61,8 @@ def describe(selector: SearchSelector, cost: int) -> str:
     subsets = text.count(cost, "subset") if cost < 10**12 else "over a million million subsets"
     return (
         f"{SEARCHES[selector.search].explanation} It will score {about}**{subsets}**, "
-        f"and as many again in each of {OUTER_FOLDS} folds for the honest score."
+        f"and as many again in each of {honest_score.OUTER_FOLDS} folds for the honest score."
     )
-
-
-def is_quick(selector: SearchSelector, cost: int) -> bool:
-    """A link can ask for any number of folds, so they count too."""
-    cv, rows = selector.cv, len(state.dataset().X)
-    many_folds = isinstance(cv, Resampling) and cv.folds * (cv.repeats or 1) > MOST_UNASKED_FOLDS
-    return LEARNERS[selector.learner].fast and cost * rows <= MOST_UNASKED_WORK and not many_folds
 
 
 def show_steps_so_far(job: jobs.Job[Run], measured: str) -> None:
@@ -82,10 +73,7 @@ def show_steps_so_far(job: jobs.Job[Run], measured: str) -> None:
 
 def collect(job: jobs.Job[Run], memory: Memory) -> Run | None:
     """Say how a finished job went, and return the run to show."""
-    if job.error is not None:
-        text.show_error(job.error)
-    elif job.result is None:
-        st.info("The search was stopped before it had a result.")
+    job_view.show_ending(job, "The search was stopped before it had a result.")
     if job.result is not None and job.result is not memory.shown:
         memory.shown = job.result
         if memory.replaces_subset:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import space_points, space_projections
+from pages.parts import space_points, space_projections, text
 
 PICTURES = {
     "2D": lambda: space_points.show_scatter(2),
@@ -13,9 +13,7 @@ PICTURES = {
 
 
 def main() -> None:
-    title, beside = st.columns([1, 2], vertical_alignment="bottom")
-    title.title("Space", anchor=False)
-    with beside, st.container(horizontal_alignment="right"):
+    with text.title_row("Space"):
         picture = st.segmented_control(
             "Picture",
             list(PICTURES),

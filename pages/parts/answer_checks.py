@@ -6,12 +6,14 @@ from typing import Any
 
 import streamlit as st
 
+from fselect_core.cost import analysis_seconds
 from fselect_core.evaluation import Answer, Evaluation, wording
 from fselect_core.export.settings import not_in_use, typed_names
 from fselect_core.progress import ProgressCallback
-from pages.parts import answer_settings, jobs, state, text, words
+from pages.parts import answer_settings, costs, features, job_view, state, text, words
 
 JOB = "answer-check"
+_TYPICAL_LIST = 10
 
 
 @dataclass
@@ -21,6 +23,11 @@ class Checks:
     answer: Answer | None = None
     results: dict[Hashable, Any] = field(default_factory=dict)
     asked: Hashable = None
+
+
+def likely_seconds() -> float:
+    """Of the whole analysis."""
+    return analysis_seconds(costs.shape(), features.inducer())
 
 
 def _checks(answer: Answer) -> Checks:
@@ -45,9 +52,9 @@ def _result(checks: Checks, name: Hashable) -> Any:
     running = job is not None and job.running
     if name not in checks.results and job is not None and checks.asked == name:
         if running:
-            jobs.watch(job, lambda: None)
-        elif job.error is not None:
-            text.show_error(job.error)
+            job_view.watch(job)
+        else:
+            job_view.show_ending(job)
     return checks.results.get(name)
 
 
@@ -69,6 +76,8 @@ def show_list(answer: Answer) -> None:
             placeholder="Type or paste names, divided by commas or on separate lines",
         )
         asked = st.form_submit_button("Score my list")
+        short = costs.shape().at_most(columns=len(names) or _TYPICAL_LIST)
+        costs.show(analysis_seconds(short, features.inducer()))
     if asked:
         data = state.dataset()
         names = typed_names(typed, data.X.columns, not_in_use(data), words.columns())
@@ -103,9 +112,10 @@ def show(answer: Answer) -> None:
             st.markdown(f"The honest score is {honest}.")
     with right, st.container(key="shuffled"):
         st.markdown("**What if there were nothing to find?**")
-        st.caption(
+        costs.show(
+            likely_seconds(),
             "The whole analysis runs again with the target shuffled among the rows. "
-            "An honest method then scores about chance."
+            "An honest method then scores about chance.",
         )
         if "shuffled" not in checks.results and st.button("Run the shuffled control"):
             _start(checks, "shuffled", lambda progress: answer.shuffled_control(-1, progress))

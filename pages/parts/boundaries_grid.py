@@ -63,6 +63,7 @@ def _legend(scene: Scene) -> None:
     view, entries = scene.stage.view, []
     flat = len(view.axes) == 2 and not scene.looks["raised"]
     if scene.looks["small"]:
+        entries.append(("", "inherit", f"{view.target_name}:"))
         for code, name in enumerate(view.target.classes[:MOST_CLASSES_IN_LEGEND]):
             marks = MARKS if flat else "●■◆✚✖○□"
             entries.append((marks[code % len(marks)], style.colour(code), str(name)))
@@ -73,7 +74,6 @@ def _legend(scene: Scene) -> None:
     if scene.looks["small"] and not view.target.n_classes:
         values = np.linspace(view.target.values.min(), view.target.values.max(), 6)
         colours = sample_colorscale(style.NUMBER_SCALE, len(values))
-        entries.insert(0, ("", "inherit", f"{view.target_name}:"))
         entries[1:1] = zip("██████", colours, map(style.number, values), strict=True)
     if view.target.n_classes and (flat or scene.looks["small"]):
         entries.append(("◯", "inherit", "outlined: a mistake on a training row"))

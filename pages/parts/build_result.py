@@ -7,8 +7,8 @@ import streamlit as st
 from fselect_core.learners import LEARNERS, make_learner
 from fselect_core.plots import style
 from fselect_core.plots.induction import boundary_plots, change_plot
-from pages.parts import charts, features, state, text
-from pages.parts.build_run import JOB, OUTER_FOLDS, Run
+from pages.parts import charts, features, honest_score, state, text
+from pages.parts.build_run import JOB, Run
 
 PICTURE_PIXELS = 440
 LARGE_FORMULAS = "<style>.st-key-built td code { font-size: 1.05rem }</style>"
@@ -65,15 +65,10 @@ def _use(run: Run) -> None:
 
 def _scores(run: Run) -> None:
     if run.scores is None:
-        st.markdown("**No honest score**")
-        st.caption("It needs a finished run.")
+        honest_score.show_absent()
         return
     before, after = run.scores
-    st.markdown(
-        "**Honest score (nested)**",
-        help=f"The building was repeated {OUTER_FOLDS} times, each time without a part of the "
-        "rows, and the learner was scored on that part.",
-    )
+    st.markdown("**Honest score (nested)**", help=honest_score.how("building"))
     for slot, title, result in zip(st.columns(2), ("Before", "After"), run.scores, strict=True):
         slot.metric(title, style.number(result.score))
     charts.show(change_plot(before, after), "change")

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from sklearn.base import clone
 
-from fselect_core.evaluation import Evaluation, evaluate
+from fselect_core.cost import building_seconds, nested_seconds
+from fselect_core.evaluation import Evaluation
 from fselect_core.evaluation.contenders import KeepAll
 from fselect_core.induction import FeatureInducer, followed_by
 from fselect_core.loading import Dataset
 from fselect_core.plots.induction import Boundaries
 from fselect_core.preparation import Preparation
 from fselect_core.progress import share_of
-from pages.parts import features
+from pages.parts import costs, features, honest_score
 from pages.parts.jobs import Job
 
 JOB = "build"
-OUTER_FOLDS = 5
 
 
 class Question(NamedTuple):
@@ -46,6 +46,13 @@ class Memory:
     shown: Run | None = None
 
 
+def likely_seconds(question: Question) -> float:
+    data, inducer, learner, _ = question
+    shape = costs.shape(data)
+    scores = sum(nested_seconds(learner, shape, builder) for builder in (None, inducer))
+    return building_seconds(inducer, shape) + scores
+
+
 def build_then_score(question: Question, job: Job[Run]) -> Run:
     data, inducer, learner, preparation = question
     building = share_of(job.report, "Building features", 0, 0.2)
@@ -53,17 +60,10 @@ def build_then_score(question: Question, job: Job[Run]) -> Run:
     run = job.result = Run(question, fitted)
 
     def score(builder: FeatureInducer | None, stage: str, start: float, end: float) -> Evaluation:
-        return evaluate(
-            followed_by(features.with_words(builder, data), KeepAll()),
-            data.X,
-            data.y,
-            learner,
-            OUTER_FOLDS,
-            data.groups,
-            time=data.time,
-            preparation=preparation,
-            test=None if data.X_test is None else (data.X_test, data.y_test),
-            progress=share_of(job.report, stage, start, end),
+        selector = followed_by(features.with_words(builder, data), KeepAll())
+        part = share_of(job.report, stage, start, end)
+        return honest_score.evaluated(
+            selector, data, part, learner=learner, preparation=preparation
         )
 
     before = score(None, "Scoring the columns as they are", 0.2, 0.3)

@@ -5,9 +5,10 @@ from pathlib import Path
 import streamlit as st
 
 from fselect_core import export
+from fselect_core.cost import analysis_seconds
 from fselect_core.loading import Dataset, Table
 from fselect_core.loading.columns import frame_of
-from pages.parts import text
+from pages.parts import costs, state, text
 
 _SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_NOTES = 1000, 100, 5
 
@@ -31,6 +32,12 @@ def describe(data: Dataset) -> None:
             st.caption("\n".join(bullets[:shown]))
         if more := bullets[shown:]:
             st.expander(text.count(len(more), "more note")).caption("\n".join(more[:200]))
+
+
+def lead_to_answer() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.page_link("pages/answer.py", label=":primary[**Which columns matter? →**]")
+        costs.show(analysis_seconds(costs.shape(), state.inducer()))
 
 
 def show(table: Table, target: str | None) -> None:

@@ -5,34 +5,27 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from sklearn.base import clone
 
-from fselect_core.evaluation import Evaluation, evaluate
+from fselect_core.evaluation import Evaluation
 from fselect_core.learners import LEARNERS
-from fselect_core.plots import style
 from fselect_core.plots.embedded import elimination_plot, inner_score_plot, path_plot
 from fselect_core.plots.score import score_plot
 from fselect_core.plots.tree import tree_plot
-from fselect_core.progress import share_of
-from fselect_core.selection import EliminationSelector, LassoSelector, Selector, TreeSelector
-from fselect_core.selection.elimination_weights import WEIGHTED_LEARNERS
-from fselect_core.selection.embedded_tree import TREES
-from pages.parts import charts, features, jobs, menus, state, text
+from fselect_core.selection import LassoSelector, Selector, TreeSelector
+from pages.parts import (
+    charts,
+    costs,
+    embedded_settings,
+    features,
+    honest_score,
+    job_view,
+    jobs,
+    state,
+    text,
+)
 from pages.parts.features import Features
 
 JOB = "embedded"
-OUTER_FOLDS = 5
-MOST_UNASKED_CELLS = 20_000
-SECONDS_WORTH_WAITING = 0.5
-ELIMINATION, LASSO, TREE = "Recursive elimination", "Lasso", "A tree's columns"
-METHODS = {
-    ELIMINATION: "Fit the learner, drop the columns that it leans on least, and fit again.",
-    LASSO: "Charge a linear model for the size of its weights, so that most become exactly zero.",
-    TREE: "Grow one decision tree and keep the columns that it asks about.",
-}
-STEPS = {"A tenth of those left": 0.1, "Half of those left": 0.5, "One column": 1}
-SIZES = {"Fewest near the best": "one_se", "Best-scoring number": "auto"}
-DEPTHS = {"Cross-validated": "auto", "Grown in full": None} | {str(n): n for n in range(1, 9)}
 
 
 @dataclass
@@ -55,24 +48,21 @@ class Memory:
 def show() -> None:
     columns, memory = features.current(), state.result("embedded-memory", Memory)
     *slots, button = st.columns([3, 3, 3, 3, 2], vertical_alignment="bottom")
-    title, selector = _settings(slots)
+    title, explanation, selector = embedded_settings.choices(slots)
+    costs.show(seconds := honest_score.likely_seconds(selector), explanation)
     asked = button.button("Select", type="primary", width="stretch")
-    if asked or (state.job(JOB) is None and columns.built.X.size <= MOST_UNASKED_CELLS):
+    if asked or (state.job(JOB) is None and costs.is_small(seconds)):
         memory.replaces_subset = asked or state.subset() is None
         work = partial(_select_then_score, title, selector, columns)
-        state.start_job(JOB, work, (title, selector, columns.transformer)).wait(
-            SECONDS_WORTH_WAITING
-        )
+        share = title, selector, columns.transformer
+        state.start_job(JOB, work, share).wait(job_view.SECONDS_WORTH_WAITING)
     if (job := state.job(JOB)) is None:
         st.info("Press **Select** to run this method.")
         return
     if job.running:
-        jobs.watch(job, lambda: None)
+        job_view.watch(job)
         return
-    if job.error is not None:
-        text.show_error(job.error)
-    elif job.result is None:
-        st.info("The run was stopped before it had chosen.")
+    job_view.show_ending(job, "The run was stopped before it had chosen.")
     if job.result is not None:
         memory.shown = job.result
         if memory.replaces_subset:
@@ -80,86 +70,27 @@ def show() -> None:
             memory.replaces_subset = False
     if memory.shown is not None:
         if repr(selector) != repr(memory.shown.selector):
-            st.caption(":orange[The result below is for the earlier settings.]")
+            text.show_outdated()
         _result(memory.shown)
-
-
-def _choice(label: str, key: str, options: Any, **more: Any) -> Any:
-    return st.selectbox(label, options, key=f"embedded-{key}", persist_state="session", **more)
-
-
-def _learner(label: str, key: str, allowed: tuple[str, ...]) -> str:
-    others = [name for name in LEARNERS if name not in allowed]
-    return menus.method(label, LEARNERS, f"embedded-{key}", allowed, others)
-
-
-def _size() -> Any:
-    counts = [str(n) for n in range(1, min(features.dataset().X.shape[1], 200) + 1)]
-    size = _choice("Columns to keep", state.data_key("size"), [*SIZES, *counts])
-    return SIZES.get(size) or int(size)
-
-
-def _settings(slots: list[Any]) -> tuple[str, Selector]:
-    preparation = state.preparation()
-    with slots[0]:
-        method = _choice("Method", "method", list(METHODS))
-    st.caption(METHODS[method])
-    if method == LASSO:
-        with slots[1]:
-            selector = LassoSelector(_size(), preparation=preparation)
-        return LASSO if state.dataset().task == "regression" else "Lasso (L1-logistic)", selector
-    if method == TREE:
-        with slots[1]:
-            tree = _learner("Tree", "tree", TREES)
-        with slots[2]:
-            depth = DEPTHS[_choice("Depth", "depth", list(DEPTHS))]
-        return f"{TREE} ({LEARNERS[tree].label})", TreeSelector(
-            tree, depth, preparation=preparation
-        )
-    with slots[1]:
-        learner = _learner("Learner", "learner", WEIGHTED_LEARNERS)
-    with slots[2]:
-        size = _size()
-    with slots[3]:
-        step = STEPS[_choice("Drop in each round", "step", list(STEPS))]
-    title = f"{ELIMINATION} ({LEARNERS[learner].label})"
-    return title, EliminationSelector(learner, size, step, preparation=preparation)
 
 
 def _select_then_score(
     title: str, settings: Selector, columns: Features, job: jobs.Job[Run]
 ) -> Run:
-    data = columns.raw
-    rows: dict[str, Any] = {"y": data.y, "groups": data.groups, "time": data.time}
-    share = 1 / (1 + OUTER_FOLDS)
-    selecting = share_of(job.report, "Selecting", 0, share)
-    selector = clone(settings).fit(columns.built.X, **rows, progress=selecting)
-    run = job.result = Run(title, selector)
-    run.evaluation = evaluate(
-        columns.before(settings),
-        data.X,
-        **rows,
-        cv=OUTER_FOLDS,
-        test=None if data.X_test is None else (data.X_test, data.y_test),
-        progress=share_of(job.report, "Repeating the selection for an honest score", share, 1),
-    )
+    run = job.result = Run(title, honest_score.select(settings, columns, job))
+    run.evaluation = honest_score.repeat(settings, columns, job, "selection")
     return run
 
 
 def _result(run: Run) -> None:
     selector = run.selector
-    with st.container(key="embedded-chosen"):
-        st.markdown(
-            f"**{run.title} kept {len(selector.selected_):,} of "
-            f"{text.count(selector.n_features_in_, 'column')}:** {text.codes(selector.selected_)}"
-        )
+    honest_score.show_chosen(f"{run.title} kept", selector, "embedded-chosen")
     left, right = st.columns((2, 1), gap="medium")
     with left:
         chosen = _figure(selector)
     with right, st.container(key="embedded-score", border=True, gap="xsmall"):
         _honest_score(run)
-    notes = [*selector.notes_, *(run.evaluation.notes if run.evaluation else [])]
-    text.show_notes(list(dict.fromkeys(notes)))
+    honest_score.show_notes(selector, run.evaluation)
     if selector.curve_ is not None:
         with st.expander(f"How the {selector.curve_.index.name} was chosen"):
             measure = run.evaluation.metric.label if run.evaluation else "Score"
@@ -197,21 +128,8 @@ def _figure(selector: Any) -> float:
 
 def _honest_score(run: Run) -> None:
     if (evaluation := run.evaluation) is None:
-        st.markdown("**No honest score**")
-        st.caption("It needs a finished run.")
+        honest_score.show_absent()
         return
-    low, high = map(style.number, evaluation.interval)
-    st.metric(
-        "Honest score (nested)",
-        style.number(evaluation.score),
-        help=f"The whole selection was repeated {OUTER_FOLDS} times, each time without a part of "
-        "the rows, and its choice was scored on that part.",
-    )
     learner = LEARNERS[run.selector.learner or LassoSelector.usual_learner(state.dataset().task)]
-    st.caption(
-        f"{evaluation.metric.label} on held-out rows; 95% interval {low} to {high}. "
-        f"Learner: {learner.label}."
-    )
+    honest_score.show(evaluation, "selection", f"Learner: {learner.label}.")
     charts.show(score_plot(evaluation), "embedded-scores")
-    if evaluation.interval[0] <= evaluation.chance_score:
-        st.warning("This is not clearly better than chance.")

@@ -17,6 +17,7 @@ from sklearn.utils.validation import has_fit_parameter
 from fselect_core.evaluation.word_steps import free_text
 from fselect_core.induction import followed_by, steps_of
 from fselect_core.loading import Dataset
+from fselect_core.table import Table
 from pages.parts import state, words
 
 # Kept by `state`, so that work shared between visitors is told apart by it.
@@ -53,7 +54,7 @@ def current(exclude: Sequence[Hashable] = ()) -> Features:
     data, unfitted = state.dataset(), transformer()
     if unfitted is None:
         return Features(None, data, data)
-    key = f"features-{list(exclude) if inducer() is not None else []!r}"
+    key = f"features-{_name(exclude)}"
     built = state.result(key, lambda: _built(unfitted, data, exclude), (unfitted, list(exclude)))
     return Features(unfitted, data, built)
 
@@ -61,6 +62,11 @@ def current(exclude: Sequence[Hashable] = ()) -> Features:
 def dataset() -> Dataset:
     """The current data with the built columns: for choosing and drawing, never for scoring."""
     return current().built
+
+
+def table(exclude: Sequence[Hashable] = ()) -> Table:
+    """The built columns as the core reads them, converted once."""
+    return state.result(f"table-{_name(exclude)}", lambda: Table.of(current(exclude).built.X))
 
 
 def warn_if_built(columns: Sequence[Hashable]) -> None:
@@ -71,6 +77,10 @@ def warn_if_built(columns: Sequence[Hashable]) -> None:
             ":orange[The built features were found on all rows, so what is called held out here "
             "is optimistic. The Build page has their honest score.]"
         )
+
+
+def _name(exclude: Sequence[Hashable]) -> str:
+    return repr(list(exclude) if inducer() is not None else [])
 
 
 def _built(unfitted: Any, data: Dataset, exclude: Sequence[Hashable]) -> Dataset:

@@ -5,22 +5,24 @@ lane, so that nothing short ever waits behind something long. It waits inside `r
 """
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
-import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fselect_core.errors import Cancelled, InputError
-from fselect_core.progress import Progress
-from pages.parts import text, turns
+from fselect_core.progress import Progress, listening
+from pages.parts import turns
 
 T = TypeVar("T")
 
-POLL_SECONDS = 0.4
 QUICK_SECONDS = 2.0
+# A library's fit cannot be interrupted, so a page waits no longer than this for a stopped job.
+SECONDS_TO_STOP = 0.3
 MOST_JOBS, MOST_JOBS_EACH = 200, 40
 QUICK = turns.Lane(seats=3, turn_seconds=QUICK_SECONDS)
 HEAVY = turns.Lane(seats=1, turn_seconds=5.0)
@@ -52,6 +54,7 @@ class Job(Generic[T]):
         self.owner = owner or visitor()
         self._stop, self._ended = threading.Event(), threading.Event()
         self._lane, self._began = QUICK, 0.0
+        self._awaited_until = math.inf
         with _LOCK:
             own = sum(job.owner == self.owner for job in _UNFINISHED)
             if len(_UNFINISHED) >= MOST_JOBS or own >= MOST_JOBS_EACH:
@@ -67,7 +70,12 @@ class Job(Generic[T]):
 
     @property
     def running(self) -> bool:
-        return not self._ended.is_set()
+        return not self._ended.is_set() and time.monotonic() < self._awaited_until
+
+    @property
+    def lingering(self) -> bool:
+        """Stopped, but still inside one long step."""
+        return not self.running and not self._ended.is_set()
 
     @property
     def stopped(self) -> bool:
@@ -81,6 +89,7 @@ class Job(Generic[T]):
     def stop(self) -> None:
         with _LOCK:
             self._stop.set()
+            self._awaited_until = min(self._awaited_until, time.monotonic() + SECONDS_TO_STOP)
             self._lane.leave(self.owner, self)
 
     def wait(self, seconds: float | None = None) -> None:
@@ -93,6 +102,9 @@ class Job(Generic[T]):
         if time.monotonic() - self._began >= QUICK_SECONDS:
             self._await_heavy_turn()
         return not self.stopped
+
+    def _carry_on(self, _: Progress) -> bool:
+        return self.report(replace(self.progress, partial=None))
 
     def _await_heavy_turn(self) -> None:
         with _LOCK:
@@ -110,7 +122,8 @@ class Job(Generic[T]):
             QUICK.await_turn(self.owner, self)
             self._began = time.monotonic()
             if not self.stopped:
-                self.result = work(self)
+                with listening(self._carry_on, "", 0.0):
+                    self.result = work(self)
         except Cancelled:
             pass
         except InputError as error:
@@ -132,24 +145,3 @@ def stop_all() -> None:
     with _LOCK:
         for job in list(_UNFINISHED):
             job.stop()
-
-
-def stage(job: Job[Any]) -> str:
-    """What the job is doing, or its place in the queue."""
-    if job.stopped:
-        return "Stopping"
-    if place := job.place:
-        return f"Waiting for a turn: number {place} in the queue. It will go on by itself."
-    return job.progress.stage
-
-
-@st.fragment(run_every=POLL_SECONDS)
-def watch(job: Job[Any], show_so_far: Callable[[], None]) -> None:
-    """Show progress, a Stop button and the work so far; redraw the page when the job ends."""
-    if not job.running:
-        st.rerun()
-    with PAGES.drawing(visitor()):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.progress(max(job.progress.fraction, 0.0), text.plain(stage(job)))
-            st.button("Stop", key="stop", on_click=job.stop, disabled=job.stopped)
-        show_so_far()

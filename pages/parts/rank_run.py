@@ -2,24 +2,23 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import pandas as pd
 import streamlit as st
 
-from fselect_core.evaluation import Evaluation, evaluate
+from fselect_core.cost import nested_seconds, ranking_seconds, selection_seconds, size_curve_seconds
+from fselect_core.evaluation import Evaluation
 from fselect_core.problem import Problem
 from fselect_core.progress import share_of
 from fselect_core.scorers import SCORERS, Ranking, Run, rank_columns
 from fselect_core.scorers.insight import side_by_side
 from fselect_core.selection import RankSelector
-from pages.parts import features, jobs, state, text
+from pages.parts import costs, features, honest_score, job_view, state
 from pages.parts.features import Features
 from pages.parts.jobs import Job
 
 T = TypeVar("T")
-
-SECONDS_WORTH_WAITING = 0.6
 
 
 @dataclass
@@ -80,39 +79,57 @@ def rank_and_cut(
 
 def check(selector: RankSelector, columns: Features, known: Memory, job: Job[Check]) -> Check:
     """The curve of score against size, and the nested score of ranking and cutting together."""
-    data, width = columns.raw, known.problem.table.shape[1]
+    width = known.problem.table.shape[1]
     if (key := (selector.scorer, selector.learner)) not in known.curves:
         part = share_of(job.report, "Trying each size", 0, 0.3)
         known.curves[key] = selector.size_curve(known.problem, width, part).frame()
     part = share_of(job.report, "Scoring on held-out rows", 0.3, 1)
-    whole = columns.before(selector)
-    found = evaluate(whole, data.X, data.y, groups=data.groups, time=data.time, progress=part)
-    return Check(known.curves[key], found)
+    return Check(
+        known.curves[key], honest_score.evaluated(columns.before(selector), columns.raw, part)
+    )
+
+
+def rank_seconds(selector: RankSelector, others: list[str]) -> float:
+    shape = costs.shape()
+    return selection_seconds(selector, shape) + sum(ranking_seconds(name, shape) for name in others)
+
+
+def check_seconds(selector: RankSelector) -> float:
+    shape = costs.shape()
+    return size_curve_seconds(selector, shape) + nested_seconds(selector, shape, features.inducer())
 
 
 def result_of(
-    name: str, question: Hashable, work: Callable[[Job[T]], T], button: str, unasked: bool = True
+    name: str,
+    question: Hashable,
+    work: Callable[[Job[T]], T],
+    button: str,
+    seconds: float,
+    most_unasked: float = costs.MOST_UNASKED_SECONDS,
 ) -> T | None:
     """The answer to `question` once a job has it; until then, show progress or offer `button`."""
     asked = memory().asked
 
     def start() -> None:
         asked[name] = question
-        state.start_job(name, work, (question, features.transformer())).wait(SECONDS_WORTH_WAITING)
+        share = question, features.transformer()
+        state.start_job(name, work, share).wait(job_view.SECONDS_WORTH_WAITING)
 
     if asked.get(name) != question:
         forget(name)
-        if unasked:
+        if seconds <= most_unasked:
             start()
-    job: Job[Any] | None = state.job(name) if name in asked else None
+    job: Job[T] | None = state.job(name) if name in asked else None
+    if job is not None and not job.running and job.result is not None:
+        return job.result
+    if job is not None and job.error is not None:
+        job_view.show_ending(job)
+        return None
+    costs.show(seconds)
     if job is not None and job.running:
-        jobs.watch(job, lambda: None)
-    elif job is not None and job.error is not None:
-        text.show_error(job.error)
-    elif job is None or job.result is None:
-        st.button(button, on_click=start)
+        job_view.watch(job)
     else:
-        return job.result  # type: ignore[no-any-return]
+        st.button(button, type="primary", on_click=start)
     return None
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from fselect_core.cost import word_study_seconds
 from fselect_core.evaluation.word_study import (
     STUDY_LEARNERS,
     WordStudy,
@@ -20,11 +21,11 @@ from fselect_core.preparation import WordFeatures
 from fselect_core.scorers import SCORERS
 from fselect_core.scorers.forman import WORD_METRICS
 from fselect_core.targets import Target
-from pages.parts import charts, rank_run, state, text, words
+from pages.parts import charts, costs, rank_run, state, text, words
 from pages.parts.jobs import Job
 
 JOB = "rank-study"
-MOST_UNASKED_ROWS = 5_000
+MOST_UNASKED_SECONDS = 20
 _KEPT_WORDS = (10, 20, 50, 100, 200, 500)
 _HELD_OUT = {False: "Five folds", True: "The test set"}
 
@@ -53,9 +54,9 @@ def show() -> None:
         if question in known:
             rank_run.forget(JOB)
         work = partial(_study, data, words.chosen(), question, known)
-        small = len(data.y) <= MOST_UNASKED_ROWS
+        seconds = word_study_seconds(question[2], costs.shape())
         study = known.get(question) or rank_run.result_of(
-            JOB, question, work, "Run the study", small
+            JOB, question, work, "Run the study", seconds, MOST_UNASKED_SECONDS
         )
         if study is not None:
             _show_study(study, metric, kept)

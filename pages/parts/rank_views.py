@@ -11,7 +11,7 @@ from fselect_core.learners import LEARNERS
 from fselect_core.plots import ranking as plots
 from fselect_core.plots import style
 from fselect_core.scorers import insight
-from pages.parts import charts, state, text
+from pages.parts import charts, honest_score, state, text
 from pages.parts.rank_run import Check, Outcome, memory
 
 _MOST_PAIRED = 10
@@ -41,7 +41,7 @@ def headline(outcome: Outcome) -> None:
         args=(kept, f"Ranking by {label}"),
     )
     notes = [*outcome.selector.notes_, *(n for each in outcome.rankings for n in each.notes)]
-    text.show_notes(list(dict.fromkeys(notes)))
+    text.show_notes(notes)
 
 
 def scores(outcome: Outcome) -> None:
@@ -78,23 +78,14 @@ def sizes(outcome: Outcome, found: Check) -> None:
             "fold. This curve is used to choose the size, so its best points are optimistic."
         )
     with right, st.container(key="nested-score", border=True):
-        st.metric(
-            "Honest score (nested)",
-            style.number(result.score),
-            help="The ranking and the cut were repeated without each fifth of the rows in turn, "
-            "and scored on that fifth.",
-        )
-        low, high = map(style.number, result.interval)
+        honest_score.show(result, "ranking, with its cut,")
         everything = found.curve["inner_score"].iloc[-1]
         if found.curve.index[-1] < len(outcome.table):  # too many words for this learner
             everything = result.all_features_score
         st.markdown(
-            f"{result.metric.label} on held-out rows; 95% interval {low} to {high}.\n\n"
             f"All columns{', unweighted' * selector.weighted}: **{style.number(everything)}**. "
             f"Chance: **{style.number(result.chance_score)}**."
         )
-        if result.interval[0] <= result.chance_score:
-            st.warning("This is not clearly better than chance.")
         st.caption("If you try many settings and quote the best, this score is optimistic too.")
     text.show_notes([note for note in result.notes if note not in selector.notes_])
 

@@ -5,20 +5,21 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from fselect_core.cost import relevance_seconds
 from fselect_core.evaluation import Relevance, relevance_report
 from fselect_core.evaluation.relevance_roles import ROLES
 from fselect_core.loading import Dataset
 from fselect_core.plots.embedded import evidence_plot
-from pages.parts import charts, jobs, state, text
+from pages.parts import charts, costs, job_view, jobs, state, text
 
 JOB = "relevance"
-SECONDS_WORTH_WAITING = 0.5
 
 
 def show() -> None:
-    st.caption(
+    costs.show(
+        relevance_seconds(costs.shape()),
         "A selection drops a column when another can do its job. Relevance tells those columns "
-        "from the ones that say nothing at all."
+        "from the ones that say nothing at all.",
     )
     job = state.job(JOB)
     unanswered = job is None or (job.result is None and not job.running)
@@ -26,14 +27,14 @@ def show() -> None:
     if unanswered and button.button("Judge every column", type="primary"):
         job = state.start_job(JOB, partial(_judge, state.dataset()), share=())
         button.empty()
-        job.wait(SECONDS_WORTH_WAITING)
+        job.wait(job_view.SECONDS_WORTH_WAITING)
     if job is None:
         return
     if job.running:
-        jobs.watch(job, lambda: None)
-    elif job.error is not None:
-        text.show_error(job.error)
-    elif job.result is not None:
+        job_view.watch(job)
+        return
+    job_view.show_ending(job)
+    if job.result is not None:
         _result(job.result)
 
 

@@ -4,12 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from fselect_core.learners import LEARNERS, make_learner
-from fselect_core.plots import style
 from fselect_core.plots.scatter import scatter
 from fselect_core.plots.score import score_plot
 from fselect_core.plots.trace import trace_plot
-from pages.parts import charts, features, search_steps, text
-from pages.parts.search_run import OUTER_FOLDS, Run, measure, title, uses_learner
+from pages.parts import charts, features, honest_score, search_steps, text
+from pages.parts.search_run import Run, measure, title, uses_learner
 
 REPLAY_SECONDS = 1.0
 CURVE_BESIDE_SCORE = (3, 2)
@@ -18,11 +17,7 @@ CURVE_BESIDE_SCORE = (3, 2)
 def show(run: Run) -> None:
     selector, playing = run.selector, run.cursor.playing
     verb = "was stopped. Its best so far has" if selector.stopped_ else "chose"
-    with st.container(key="chosen"):
-        st.markdown(
-            f"**{title(selector)} {verb} {len(selector.selected_):,} of "
-            f"{text.count(selector.n_features_in_, 'column')}:** {text.codes(selector.selected_)}"
-        )
+    honest_score.show_chosen(f"{title(selector)} {verb}", selector, "chosen")
     st.fragment(_curve_and_steps, run_every=REPLAY_SECONDS if playing else None)(run, playing)
     _picture(run)
     with st.expander("The chosen columns and all steps, to copy"):
@@ -42,30 +37,18 @@ def _curve_and_steps(run: Run, timer_is_on: bool) -> None:
         charts.show(figure, "trace")
     with right, st.container(key="nested-score", border=True, gap="xsmall"):
         _honest_score(run)
-    notes = [*selector.notes_, *(run.evaluation.notes if run.evaluation else [])]
-    text.show_notes(list(dict.fromkeys(notes)))
+    honest_score.show_notes(selector, run.evaluation)
     search_steps.show(run)
 
 
 def _honest_score(run: Run) -> None:
     selector, evaluation = run.selector, run.evaluation
     if evaluation is None:
-        st.markdown("**No honest score**")
-        st.caption("It needs a finished run. The curve's scores are optimistic: do not quote them.")
+        honest_score.show_absent("The curve's scores are optimistic: do not quote them.")
         return
-    low, high = map(style.number, evaluation.interval)
-    st.metric(
-        "Honest score (nested)",
-        style.number(evaluation.score),
-        help=f"The whole search was repeated {OUTER_FOLDS} times, each time without a part of the "
-        "rows, and its choice was scored on that part. The search's own score is optimistic, "
-        "because it is the best of many tries on the same rows.",
-    )
-    st.caption(f"95% interval {low} to {high}, on held-out rows.")
+    honest_score.show(evaluation, "search")
     own = selector.trace_["score"].iloc[selector.best_step_] if uses_learner(selector) else None
     charts.show(score_plot(evaluation, own), "score")
-    if evaluation.interval[0] <= evaluation.chance_score:
-        st.warning("This is not clearly better than chance.")
     if selector.keep or isinstance(selector.start, list) or selector.exclude:
         st.caption("If you picked columns by looking at these rows, this score is optimistic too.")
 

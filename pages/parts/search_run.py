@@ -1,23 +1,19 @@
 """One run of a search: the background work, and all that the page remembers about it."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import plotly.graph_objects as go
-from sklearn.base import clone
 
-from fselect_core.evaluation import Evaluation, evaluate
+from fselect_core.evaluation import Evaluation
 from fselect_core.learners import LEARNERS
 from fselect_core.metrics import METRICS
 from fselect_core.objectives import OBJECTIVES
 from fselect_core.plots.history import History
-from fselect_core.progress import Progress, share_of
 from fselect_core.searches import SEARCHES
 from fselect_core.selection import SearchSelector
+from pages.parts import honest_score
 from pages.parts.features import Features
 from pages.parts.jobs import Job
-
-OUTER_FOLDS = 5
 
 
 @dataclass
@@ -93,24 +89,10 @@ class Memory:
 
 
 def search_then_score(settings: SearchSelector, columns: Features, job: Job[Run]) -> Run:
-    data = columns.raw
-    rows: dict[str, Any] = {"y": data.y, "groups": data.groups, "time": data.time}
-    share = 1 / (1 + OUTER_FOLDS)
-
-    def searching(progress: Progress) -> bool:
-        return job.report(Progress(progress.stage, progress.fraction * share, progress.partial))
-
-    selector = clone(settings).fit(columns.built.X, **rows, progress=searching)
+    selector = honest_score.select(settings, columns, job)
     run = job.result = Run(selector, Cursor(History(selector), selector.best_step_))
     if not selector.stopped_:
-        run.evaluation = evaluate(
-            columns.before(settings),
-            data.X,
-            **rows,
-            cv=OUTER_FOLDS,
-            test=None if data.X_test is None else (data.X_test, data.y_test),
-            progress=share_of(job.report, "Repeating the search for an honest score", share, 1),
-        )
+        run.evaluation = honest_score.repeat(settings, columns, job, "search")
     return run
 
 

@@ -51,6 +51,10 @@ class _Follower(Generic[T]):
         return not self._left and self._job.running
 
     @property
+    def lingering(self) -> bool:
+        return not self._left and self._job.lingering
+
+    @property
     def partials(self) -> list[Any]:
         return self._partials if self._left else self._job.partials
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from fselect_core.cost import in_words, projection_seconds
 from fselect_core.plots.projection import loadings_plot, variance_plot
 from fselect_core.plots.scatter import view_plot
 from fselect_core.spaces import PROJECTIONS, Projection, project
-from pages.parts import charts, features, jobs, space_columns, state, text
+from pages.parts import charts, costs, features, job_view, jobs, space_columns, state, text
 
 SECONDS_WORTH_WAITING = 1.0
 
@@ -55,7 +56,9 @@ def _side(side: str, method: str, columns: Sequence[str], details: DeltaGenerato
         job = state.start_job(name, work, (list(columns), features.transformer()))
         job.wait(SECONDS_WORTH_WAITING)
     if job.running:
-        wait_for(job, f"Working out {PROJECTIONS[method].label}…")
+        likely = in_words(projection_seconds(method, costs.shape().at_most(columns=len(columns))))
+        meanwhile = f"Working out {PROJECTIONS[method].label}… Likely time: **{likely}**."
+        job_view.wait_until(lambda: not job.running, meanwhile)
     elif job.error is not None:
         text.show_error(job.error)
     elif made := job.result:
@@ -68,10 +71,3 @@ def _side(side: str, method: str, columns: Sequence[str], details: DeltaGenerato
                 charts.show(loadings_plot(made.loadings), f"loadings-{side}")
             if made.explained is not None:
                 charts.show(variance_plot(made.explained), f"variance-{side}")
-
-
-@st.fragment(run_every=jobs.POLL_SECONDS)
-def wait_for(job: jobs.Job[Projection], message: str) -> None:
-    if not job.running:
-        st.rerun()
-    st.caption(message)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fselect_core.errors import InputError
 
@@ -40,6 +41,13 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def title_row(title: str) -> DeltaGenerator:
+    """The page's title, in a row that takes a few controls at its right."""
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    row.title(title, anchor=False)
+    return row
+
+
 def show_error(error: InputError) -> None:
     st.error(plain(str(error)))
 
@@ -53,6 +61,10 @@ def input_errors_shown() -> Iterator[None]:
         show_error(error)
 
 
+def show_outdated() -> None:
+    st.caption(":orange[The result below is for earlier settings.]")
+
+
 def show_notes(notes: Sequence[str]) -> None:
-    for note in notes:
+    for note in dict.fromkeys(notes):
         st.caption(plain(note))

@@ -6,10 +6,6 @@
 
 import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,7 +13,8 @@ import pytest
 from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
-ROOT = Path(__file__).resolve().parents[2]
+from benchmarks import _visitor
+
 PATIENCE_SECONDS = 90
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET_BROWSER = ["--disable-quic", "--disable-background-networking", "--enable-unsafe-swiftshader"]
@@ -33,36 +30,28 @@ def pytest_collection_modifyitems(items):
 
 
 @contextmanager
-def running_server(command=None, folder=ROOT, environment=None):
+def running_server(command=_visitor.ALONE, folder=_visitor.ROOT, environment=None):
     """Yield the address of a dashboard started on a free loopback port."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    settings = {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
-    process = subprocess.Popen(
-        command or [sys.executable, "-m", "streamlit", "run", "app.py"],
-        cwd=folder,
-        env=os.environ | settings | (environment or {}),
+    with _visitor.server(command, folder, **environment or {}) as (address, _):
+        yield address
+
+
+def chromium_path():
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=QUIET_BROWSER)
+
+
+def dashboard_in(browser, address, **options):
+    context = browser.new_context(
+        base_url=address, viewport={"width": 1280, "height": 900}, **options
     )
-    try:
-        _wait_until_listening(process, port)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        process.terminate()
-        try:
-            process.wait(timeout=20)
-        finally:
-            process.kill()
-
-
-def _wait_until_listening(process, port):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while process.poll() is None and time.monotonic() < deadline:
-        with socket.socket() as client:
-            if client.connect_ex(("127.0.0.1", port)) == 0:
-                return
-        time.sleep(0.1)
-    pytest.fail("The dashboard did not start")
+    context.set_default_timeout(PATIENCE_SECONDS * 1000)
+    return Dashboard(context.new_page())
 
 
 class Dashboard:
@@ -106,7 +95,7 @@ class Dashboard:
                 if not attempts_left:
                     raise
                 box.blur()
-        self.page.keyboard.press("Escape")
+        box.blur()  # closes a multiselect's list; Escape would clear a box that may be empty
         self.settle()
 
     def widget(self, label):
@@ -126,12 +115,11 @@ class Dashboard:
 
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
-    if path is None:
+    if chromium_path() is None:
         missing = pytest.fail if os.environ.get("CI") else pytest.skip
         missing("Chromium is not on PATH; install it, or set CHROMIUM to its location")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture(scope="session")
@@ -156,13 +144,10 @@ def visit(browser):
             strays.append(route.request.url)
             route.abort()
 
-        context = browser.new_context(
-            base_url=address, viewport={"width": 1280, "height": 900}, **options
-        )
-        context.set_default_timeout(PATIENCE_SECONDS * 1000)
-        context.route(lambda url: not url.startswith(address), refuse)
-        contexts.append(context)
-        return Dashboard(context.new_page())
+        visitor = dashboard_in(browser, address, **options)
+        visitor.page.context.route(lambda url: not url.startswith(address), refuse)
+        contexts.append(visitor.page.context)
+        return visitor
 
     yield new_visitor
     for context in contexts:

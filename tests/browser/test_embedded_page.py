@@ -14,7 +14,7 @@ def test_each_method_draws_its_figure_and_sets_the_subset(dashboard, page):
     assert len(dashboard.traces("elimination")) == 13
 
     dashboard.choose("Method", "Lasso")
-    expect(page.get_by_text("for the earlier settings")).to_be_visible()
+    expect(page.get_by_text("for earlier settings")).to_be_visible()
     dashboard.choose("Columns to keep", "4")
     select(dashboard, "path")
     expect(subset).to_contain_text("4 columns")

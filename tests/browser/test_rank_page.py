@@ -43,4 +43,4 @@ def test_a_wide_table_and_stopping_a_slow_scorer(dashboard, page, shared_data):
     assert sum(len(bars["x"]) for bars in dashboard.traces("rank-bars")) == 20
     dashboard.choose("Rank by", "Permutation importance")
     page.get_by_role("button", name="Stop", exact=True).click()
-    expect(page.get_by_role("button", name="Rank again")).to_be_visible()
+    expect(page.get_by_role("button", name="Rank the columns")).to_be_visible()

@@ -23,7 +23,7 @@ sys.path.insert(0, {root!r})
 import streamlit as st
 from fselect_core.parallel import map_in_threads
 from fselect_core.progress import report
-from pages.parts import jobs, shell, state
+from pages.parts import job_view, shell, state
 
 class Memory:
     pass
@@ -45,7 +45,7 @@ def main():
         finally:
             mark.with_suffix(".ended").touch()
 
-    jobs.watch(state.job("work") or state.start_job("work", work), lambda: None)
+    job_view.watch(state.job("work") or state.start_job("work", work))
 
 app = st.App(main, lifespan=shell.lifespan)
 """

@@ -7,7 +7,7 @@ import pytest
 
 from fselect_core import InputError
 from fselect_core.progress import report
-from pages.parts import jobs, shared, turns
+from pages.parts import job_view, jobs, shared, turns
 from pages.parts.jobs import Job
 
 
@@ -45,7 +45,7 @@ def queued(owner, work=endless):
 def test_heavy_jobs_wait_in_order_and_show_their_place():
     first, second, third = map(queued, "abc")
     assert [job.place for job in (first, second, third)] == [None, 1, 2]
-    assert "number 2 in the queue" in jobs.stage(third)
+    assert "number 2 in the queue" in job_view.stage(third)
     assert third.progress.fraction == 0
     second.stop()
     second.wait()
