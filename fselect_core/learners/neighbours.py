@@ -9,6 +9,7 @@ from fselect_core.learners.base import Classifier, Model, Regressor, row_weights
 from fselect_core.predictions import Form, Predictions
 
 _NO_COLUMNS = np.empty((1, 0), dtype=np.intp)
+_CELLS_AT_ONCE = 2_000_000
 
 
 class Neighbours(Model):
@@ -18,12 +19,10 @@ class Neighbours(Model):
     n_neighbors: int
 
     def learn(self, X: Floats, y: Any) -> None:
-        from fselect_core.learners.neighbour_votes import stacked
-
         if self.n_neighbors < 1:
             raise ValueError(f"n_neighbors must be 1 or more, not {self.n_neighbors}.")
         self.k_ = min(int(self.n_neighbors), len(X))
-        self.train_ = stacked(X, self.k_)
+        self.train_ = np.array(X, dtype=float, order="C")
         if self.form == "value":
             self.planes_, self.votes_ = np.zeros(len(y), dtype=np.intp), y / self.k_
         else:
@@ -36,11 +35,18 @@ class Neighbours(Model):
         """A model for each block, added to or dropped from `base`; and whether a tie mattered."""
         from fselect_core.learners.neighbour_votes import tally
 
-        totals = np.zeros((len(blocks), self.planes_.max() + 1, len(X)))
+        totals = np.empty((len(blocks), self.planes_.max() + 1, len(X)))
         # Fresh, writable arrays of one layout, or numba would compile once for each.
         X, train = (np.require(x, requirements=["C", "W"]) for x in (X, self.train_))
         base, blocks, planes = (np.array(x, order="C") for x in (base, blocks, self.planes_))
-        tied = tally(train, X, base, blocks, adding, self.k_, planes, np.array(self.votes_), totals)
+        tied, votes = np.empty(len(blocks), dtype=bool), np.array(self.votes_)
+        at_once = 8 * min(1 + _CELLS_AT_ONCE // (8 * len(votes) * max(blocks.shape[1], 1)), 32)
+        for first in range(0, len(blocks), at_once):
+            part = slice(first, first + at_once)
+            shared, own = base, blocks[part]
+            if not adding:
+                shared = np.append(base[(base != own.reshape(-1, 1)).all(axis=0)], own)
+            tied[part] = tally(train, X, shared, own, adding, self.k_, planes, votes, totals[part])
         if self.form == "probability":
             totals /= totals.sum(axis=1, keepdims=True)
             np.round(totals, 12, out=totals)  # the order of summing must not break ties
