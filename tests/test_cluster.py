@@ -37,7 +37,7 @@ def tasks_run(client, name):
 
 def test_the_same_results_with_the_data_sent_once(client, monkeypatch):
     def everything():
-        trace = fs.SearchSelector("tree", n_features=2).fit(X, Y).trace_
+        trace = fs.SearchSelector("perceptron", n_features=2).fit(X, Y).trace_
         return trace.fold_scores.tolist(), fs.compare(
             ["search:forward"], X, Y, learner="lda", cv=2
         ).table.score.to_dict()

@@ -5,21 +5,22 @@ from dataclasses import dataclass
 from typing import Any
 
 from sklearn.compose import TransformedTargetRegressor
-from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import Perceptron
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC, SVR, LinearSVC, LinearSVR
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from sklearn.svm import SVC, SVR
 
 from fselect_core.learners.boosting import BoostingClassifier, BoostingRegressor
+from fselect_core.learners.cart import TreeClassifier, TreeRegressor
 from fselect_core.learners.extra_trees import ExtraTreesClassifier, ExtraTreesRegressor
+from fselect_core.learners.forest import ForestClassifier, ForestRegressor
 from fselect_core.learners.id3 import ID3
 from fselect_core.learners.linear import Discriminant, LeastSquares, LeastSquaresClassifier
 from fselect_core.learners.logistic import Logistic
 from fselect_core.learners.naive_bayes import NaiveBayes
 from fselect_core.learners.neighbours import NeighboursClassifier, NeighboursRegressor
 from fselect_core.learners.stock import BalancedNetwork
+from fselect_core.learners.svm import SvmClassifier, SvmRegressor
 from fselect_core.learners.word_bayes import MultinomialBayes
 from fselect_core.methods import BOTH_TASKS, CLASSES_ONLY, Catalogue, Method
 
@@ -27,9 +28,10 @@ from fselect_core.methods import BOTH_TASKS, CLASSES_ONLY, Catalogue, Method
 @dataclass(frozen=True)
 class Learner(Method):
     """`classifier` takes `class_weight`. `raw` learners take the user's columns without a
-    `Preparer`, and `fast` ones have a batch evaluator. `geometric` ones get standardised columns;
-    so do scikit-learn's trees, which would take all values within 10⁻⁷ for equal.
-    `sparse` ones can take a whole vocabulary.
+    `Preparer`, and `fast` ones score all of a subset's neighbours for about the cost of one fit.
+    `geometric` ones get standardised columns; so do the trees that hand sparse tables to
+    scikit-learn's, which would take all values within 10⁻⁷ for equal. `sparse` ones can take a
+    whole vocabulary.
     """
 
     classifier: Callable[..., Any]
@@ -110,8 +112,8 @@ LEARNERS = Catalogue(
         "svm",
         "Linear SVM",
         "The straight boundary with the widest margin.",
-        lambda class_weight: LinearSVC(class_weight=class_weight, max_iter=10_000),
-        lambda: _in_any_units(LinearSVR(loss="squared_epsilon_insensitive", epsilon=0.1)),
+        SvmClassifier,
+        SvmRegressor,
         sparse=True,
     ),
     _declare(
@@ -139,8 +141,8 @@ LEARNERS = Catalogue(
         "tree",
         "Decision tree",
         "A chain of yes/no questions, each about one column.",
-        DecisionTreeClassifier,
-        DecisionTreeRegressor,
+        TreeClassifier,
+        TreeRegressor,
         sparse=True,
     ),
     _declare(
@@ -155,8 +157,8 @@ LEARNERS = Catalogue(
         "forest",
         "Random forest",
         "A hundred trees vote; each sees resampled rows, and a sample of columns at each split.",
-        RandomForestClassifier,
-        RandomForestRegressor,
+        ForestClassifier,
+        ForestRegressor,
         sparse=True,
     ),
     _declare(

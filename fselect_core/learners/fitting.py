@@ -52,6 +52,7 @@ def refit(model: Any, seen: Any, target: Target, unseen: Any, metric: Metric) ->
         if len(classes) == 1:
             return guess_without_columns(target, metric, np.shape(unseen)[0])
     if isinstance(model, Model):
+        require_answers(model, metric)
         model.learn(seen, y)
         predicted = model.predictions(unseen)
     else:
@@ -67,16 +68,20 @@ def _labels_for(model: Any, target: Target) -> Any:
     return target.decoded() if names_classes else target.values
 
 
-def ask(model: Any, unseen: Any, target: Target, metric: Metric) -> Predictions:
-    nodes = _tree_size(model)
-    if not target.n_classes:
-        return Predictions(np.reshape(model.predict(unseen), (1, 1, -1)), "value", nodes=nodes)
-    has_probabilities = hasattr(model, "predict_proba")
-    if metric.needs == "probabilities" and not has_probabilities:
+def require_answers(model: Any, metric: Metric) -> None:
+    if metric.needs == "probabilities" and not hasattr(model, "predict_proba"):
         raise InputError(
             f"{metric.label} needs probabilities, which this learner does not give. "
             "Choose another metric or learner."
         )
+
+
+def ask(model: Any, unseen: Any, target: Target, metric: Metric) -> Predictions:
+    nodes = _tree_size(model)
+    if not target.n_classes:
+        return Predictions(np.reshape(model.predict(unseen), (1, 1, -1)), "value", nodes=nodes)
+    require_answers(model, metric)
+    has_probabilities = hasattr(model, "predict_proba")
     has_margins = hasattr(model, "decision_function")
     if has_probabilities and not has_margins:  # such models predict their likeliest class
         return Predictions(model.predict_proba(unseen).T[None], "probability", nodes=nodes)

@@ -17,7 +17,7 @@ COLUMN, LEFT, RIGHT = range(3)
 
 
 @njit(nogil=True, cache=True, inline="always")
-def _below(state: Ints, bound: int) -> int:
+def below(state: Ints, bound: int) -> int:
     """A random number under `bound`, by a linear congruential step."""
     state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return np.intp((state[0] >> np.uint64(32)) * np.uint64(bound) >> np.uint64(32))  # type: ignore[return-value]
@@ -26,12 +26,12 @@ def _below(state: Ints, bound: int) -> int:
 @njit(nogil=True, cache=True, inline="always")
 def _random_cut(X: Floats, column: int, rows: Ints, low: int, high: int, state: Ints) -> float:
     """A point between two different values of the node's rows, or NaN if all are equal."""
-    first, at = X[column, rows[low + _below(state, high - low)]], low + _below(state, high - low)
+    first, at = X[column, rows[low + below(state, high - low)]], low + below(state, high - low)
     for _ in range(high - low):
         other = X[column, rows[_index(at)]]
         if other != first:
             small, large = np.float64(min(first, other)), np.float64(max(first, other))
-            return float(small + (large - small) * _below(state, 1024) / 1024)
+            return float(small + (large - small) * below(state, 1024) / 1024)
         at = at + 1 if at + 1 < high else low
     return np.nan
 
@@ -83,7 +83,7 @@ def grow(
         best, best_column, best_cut, tried = -1.0, -1, 0.0, 0
         splits = mixed and count >= smallest_split and depths[node] < deepest
         for drawn in range(n_columns if splits else 0):
-            pick = drawn + _below(state, n_columns - drawn)
+            pick = drawn + below(state, n_columns - drawn)
             column, columns[pick] = columns[pick], columns[drawn]
             columns[drawn] = column
             if drawn >= 2 * tries and tried:  # the rest are mostly constant here

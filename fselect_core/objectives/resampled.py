@@ -8,6 +8,7 @@ import numpy as np
 
 from fselect_core import cluster
 from fselect_core.arrays import Ints
+from fselect_core.learners.fitting import require_answers
 from fselect_core.metrics import FoldScoring, Metric
 from fselect_core.objectives.base import Objective, Scores, Subset
 from fselect_core.objectives.folds import (
@@ -44,6 +45,8 @@ class Resampled(Objective):
         self.scoring = FoldScoring(metric, problem.target, splits)
         self._kept: dict[int, FoldPredictor] = {}
         self._parts = shared_parts(learner, problem)
+        if self._parts:  # an evaluator would pass margins off as probabilities
+            require_answers(self._parts[1], metric)
         self.refits = seconds_per_row(self._parts) == REFIT_SECONDS
         self._seconds_per_model = seconds_per_row(self._parts) * len(problem)
         if metric.share or metric.name == "r2":

@@ -14,7 +14,7 @@ _MOST_TIPS = 40
 
 
 def tree_plot(fitted: Any, max_depth: int = 4, most_tips: int = _MOST_TIPS) -> go.Figure:
-    """An `ID3` or scikit-learn tree, bare or in a pipeline, in the user's names and units.
+    """Our tree or scikit-learn's, bare or in a pipeline, in the user's names and units.
 
     A branch that goes on beyond `max_depth` questions or `most_tips` ends in a hollow mark.
     """

@@ -45,7 +45,7 @@ class ReadableTree:
 
 
 def read_tree(fitted: Any) -> ReadableTree:
-    """From an `ID3` or a scikit-learn tree, bare or at the end of a pipeline."""
+    """From one of our trees or scikit-learn's, bare or at the end of a pipeline."""
     model = fitted[-1] if isinstance(fitted, Pipeline) else fitted
     if not hasattr(model, "tree_"):
         raise InputError(f"{type(model).__name__} is not a fitted tree. Fit 'tree' or 'id3' first.")

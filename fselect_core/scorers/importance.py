@@ -8,6 +8,7 @@ from sklearn.base import clone
 from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.learners import learner_for, make_learner, parts_of
+from fselect_core.learners.cart import Cart
 from fselect_core.learners.fitting import ask, guess_without_columns
 from fselect_core.metrics import FoldScoring, Metric, find_metric
 from fselect_core.parallel import map_in_threads
@@ -16,35 +17,24 @@ from fselect_core.preparation import Preparation, Preparer
 from fselect_core.problem import Problem
 from fselect_core.scorers.base import Run, Scored, counted
 from fselect_core.scorers.canonical import canonical
-from fselect_core.scorers.moments import mid_ranks
 from fselect_core.splits import Fold, make_splits
 
-_TREES_AT_ONCE = 10
-_TREE_STEPS = 256
 _ROUNDING = 1e-12
 _CELLS_AT_ONCE = 8_000_000
 
 
 def forest(problem: Problem, run: Run, *, trees: int = 100, rows: int = 50_000) -> Scored:
     sample, notes = _sampled(problem, run, rows)
-    model = make_learner("forest", problem.task, random_state=run.seed)[-1]
+    settings: dict[str, Any] = {"n_estimators": counted("trees", trees), "n_jobs": run.n_jobs}
     preparer, y = Preparer(Preparation(impute="median"), standardise=False), sample.target.values
-    # A tree heeds only a column's order. Coarse ranks keep it at any magnitude, and sort faster.
-    ranks = mid_ranks(preparer.learn(sample.table, sample.target))
-    prepared = np.floor(ranks * (_TREE_STEPS / len(y))).astype(np.float32)
-    if problem.target.n_classes:  # a growing forest must be given its class weights as numbers
-        weights = {c: len(y) / size for c, size in enumerate(np.bincount(y)) if size}
-        model.set_params(class_weight=weights)
+    if problem.target.n_classes:
+        y = np.unique(y, return_inverse=True)[1]
     else:
-        y = (y - y.min()) / (np.ptp(y) or 1.0)
-        model.set_params(max_features=1 / 3)
-    trees = counted("trees", trees)
-    at_once = _TREES_AT_ONCE if run.progress else trees
-    for grown in [*range(at_once, trees, at_once), trees]:
-        model.set_params(n_estimators=grown, warm_start=True, n_jobs=run.n_jobs).fit(prepared, y)
-        run.tell(grown / trees)
-    importances = model.set_params(n_jobs=1).feature_importances_
-    summed = np.bincount(preparer.owners_, importances, problem.table.shape[1])
+        settings["max_features"] = 1 / 3
+    model = make_learner("forest", problem.task, random_state=run.seed, **settings)[-1]
+    for done in model.learning(preparer.learn(sample.table, sample.target), y):
+        run.tell(done)
+    summed = np.bincount(preparer.owners_, model.feature_importances_, problem.table.shape[1])
     return Scored(summed.astype(float), notes=notes)
 
 
@@ -142,9 +132,12 @@ class _HeldOut:
 
 
 def _columns_read(model: Any) -> Ints | slice:
-    trees = getattr(model, "estimators_", [model])
+    if isinstance(model, Cart):
+        trees = model.trees_
+    else:
+        trees = [getattr(tree, "tree_", None) for tree in getattr(model, "estimators_", [model])]
     bagged = hasattr(model, "estimators_features_")  # its trees number the columns their own way
-    if bagged or not all(hasattr(getattr(tree, "tree_", None), "feature") for tree in trees):
+    if bagged or not all(hasattr(tree, "feature") for tree in trees):
         return slice(None)
-    split_on = np.concatenate([tree.tree_.feature for tree in trees])
+    split_on = np.concatenate([tree.feature for tree in trees])
     return np.asarray(split_on[split_on >= 0])

@@ -17,7 +17,7 @@ from fselect_core.learners.extra_trees import RandomCuts
 from fselect_core.learners.linear import LinearModel
 from fselect_core.objectives.folds import prepares_columns_apart
 from fselect_core.problem import Problem
-from fselect_core.selection.elimination_newton import NewtonPath, has_newton_path
+from fselect_core.selection.elimination_newton import newton_path
 from fselect_core.targets import Target
 
 Weigher = Callable[[Ints], Floats]
@@ -91,13 +91,13 @@ def _require_same_columns(pipeline: Pipeline, problem: Problem) -> None:
 
 
 def _on_matrix(model: Any, X: Floats, target: Target) -> Weigher:
-    y = target.values
+    y, classes = target.values, np.empty(0)
     if target.n_classes:
         classes, y = np.unique(y, return_inverse=True)
         if len(classes) == 1:
             return lambda kept: np.zeros(len(kept))
-        if has_newton_path(model, len(classes), X.shape):
-            return NewtonPath(model, X, y)
+    if path := newton_path(model, X, y, len(classes)):
+        return path
     if isinstance(model, LinearModel):
         return _LinearRefits(model, X, y)
     X = np.asfortranarray(X)

@@ -83,8 +83,8 @@ def test_only_curved_boundaries_follow_the_moons():
 
 def test_a_forest_samples_columns_at_each_split():
     forest = facts("learners", "shapes", "forest")["model"]
-    assert {tree.max_features_ for tree in forest.estimators_} == {1}
-    assert all({0, 1} <= set(tree.tree_.feature) for tree in forest.estimators_)
+    assert forest.limits(2)[0] == 1
+    assert all({0, 1} <= set(tree.feature) for tree in forest.trees_)
 
 
 def test_a_larger_k_is_smoother():

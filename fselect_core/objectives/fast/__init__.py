@@ -8,13 +8,17 @@ from collections.abc import Callable
 from typing import Any
 
 from fselect_core.arrays import Floats, Ints
+from fselect_core.learners.cart import SingleTree
 from fselect_core.learners.linear import LinearModel
 from fselect_core.learners.logistic import Logistic
 from fselect_core.learners.naive_bayes import NaiveBayes
 from fselect_core.learners.neighbours import Neighbours
+from fselect_core.learners.svm import LinearSvm
 from fselect_core.objectives.fast.linear import LinearEvaluator
 from fselect_core.objectives.fast.logistic import LogisticEvaluator
 from fselect_core.objectives.fast.sums import NaiveBayesEvaluator, NeighboursEvaluator
+from fselect_core.objectives.fast.svm import SvmEvaluator
+from fselect_core.objectives.fast.tree import TreeEvaluator
 from fselect_core.predictions import Predictions
 
 Evaluator = Callable[[Ints, Ints, bool], Predictions]
@@ -24,6 +28,8 @@ _EVALUATORS: dict[type, Callable[[Any, Floats, Any, Floats], Evaluator]] = {
     Neighbours: NeighboursEvaluator,
     LinearModel: LinearEvaluator,
     Logistic: LogisticEvaluator,
+    LinearSvm: SvmEvaluator,
+    SingleTree: TreeEvaluator,
 }
 
 
