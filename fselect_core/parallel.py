@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import Any, TypeVar
 
-from joblib import effective_n_jobs
+from joblib import Parallel, delayed, effective_n_jobs
+from joblib.parallel import get_active_backend
 
 from fselect_core import cluster
 from fselect_core.progress import ProgressCallback, Tally, listening
@@ -29,6 +30,12 @@ def map_in_threads(
         pool.shutdown(cancel_futures=True)
 
 
+def uses_processes(n_jobs: int | None) -> bool:
+    """Whether the caller has asked for them, as with `joblib.parallel_config("loky")`."""
+    backend, _ = get_active_backend(prefer="threads")
+    return not getattr(backend, "uses_threads", False) and effective_n_jobs(n_jobs) > 1
+
+
 def spread(
     work: Callable[[Any, Item, ProgressCallback | None], Result],
     data: Any,
@@ -36,7 +43,7 @@ def spread(
     n_jobs: int | None,
     tally: Tally,
 ) -> list[Result]:
-    """`work(data, item, progress)` for each item: on the cluster if one is set, else in threads.
+    """`work(data, item, progress)` for each item: on a cluster, in processes or else in threads.
 
     `work` and the items are sent with every task, so the large things belong in `data`.
     """
@@ -48,6 +55,10 @@ def spread(
 
     if address := cluster.scheduler():
         with closing(cluster.results(address, work, data, items)) as arriving:
+            return [finished(index, result) for index, result in enumerate(arriving)]
+    if uses_processes(n_jobs):
+        pool = Parallel(n_jobs, batch_size=1, return_as="generator")
+        with closing(pool(delayed(work)(data, item, None) for item in items)) as arriving:
             return [finished(index, result) for index, result in enumerate(arriving)]
 
     def run(index: int) -> Result:

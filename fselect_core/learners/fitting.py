@@ -7,7 +7,7 @@ from sklearn import config_context
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
-from fselect_core.arrays import Floats
+from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.learners.assembly import parts_of
 from fselect_core.learners.base import Model, constant_prediction
@@ -17,6 +17,9 @@ from fselect_core.predictions import Predictions
 from fselect_core.problem import Problem
 from fselect_core.progress import checkpoint
 from fselect_core.targets import Target
+
+# Between two classes these predict by their margin's sign; others may have a threshold.
+_PREDICT_BY_SIGN = ("sklearn.svm.", "sklearn.linear_model.", "sklearn.discriminant_analysis")
 
 
 def guess_without_columns(target: Target, metric: Metric, rows: int) -> Predictions:
@@ -85,15 +88,26 @@ def ask(model: Any, unseen: Any, target: Target, metric: Metric) -> Predictions:
     has_margins = hasattr(model, "decision_function")
     if has_probabilities and not has_margins:  # such models predict their likeliest class
         return Predictions(model.predict_proba(unseen).T[None], "probability", nodes=nodes)
-    chosen = np.searchsorted(model.classes_, model.predict(unseen))[None]
     if metric.needs == "probabilities":
-        return Predictions(model.predict_proba(unseen).T[None], "probability", chosen, nodes)
+        shares = model.predict_proba(unseen).T[None]
+        return Predictions(shares, "probability", _chosen(model, unseen), nodes)
     if not has_margins:
+        chosen = _chosen(model, unseen)
         sure = chosen[:, None] == np.arange(len(model.classes_))[:, None]
         return Predictions(sure * 1.0, "probability", chosen, nodes)
     margins = model.decision_function(unseen).T
+    by_sign = margins.ndim == 1 and margins.all() and _module(model).startswith(_PREDICT_BY_SIGN)
+    chosen = (margins > 0).astype(np.intp)[None] if by_sign else _chosen(model, unseen)
     odds = margins[None] if margins.ndim == 1 else margins[1:] - margins[0]
     return Predictions(odds[None], "log_odds", chosen, nodes)
+
+
+def _chosen(model: Any, unseen: Any) -> Ints:
+    return np.asarray(np.searchsorted(model.classes_, model.predict(unseen))[None])
+
+
+def _module(model: Any) -> str:
+    return type(model[-1] if isinstance(model, Pipeline) else model).__module__
 
 
 def _tree_size(model: Any) -> Floats | None:

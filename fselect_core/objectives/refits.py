@@ -4,17 +4,22 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import clone
 
 from fselect_core.arrays import Floats, Ints
 from fselect_core.learners.fitting import refit
+from fselect_core.learners.kernels import RbfKernel
 from fselect_core.metrics import Metric
 from fselect_core.predictions import Predictions, join_models
 from fselect_core.targets import Target
 
 
 class Refits:
-    """One fold's prepared rows. Each block of columns is toggled in the base, for one fit."""
+    """One fold's prepared rows. Each block of columns is toggled in the base, for one fit.
+
+    Several threads may call it at once.
+    """
 
     def __init__(
         self,
@@ -26,14 +31,19 @@ class Refits:
         on_pause: Callable[[], None],
     ) -> None:
         self.model, self.target, self.metric, self.on_pause = model, target, metric, on_pause
-        self.train, self.test = np.asfortranarray(train), test
+        self.train, self.test = train, test
 
     def __call__(self, base: Ints, blocks: Ints) -> Predictions:
-        parts = []
+        kernel = RbfKernel.of(self.model, len(self.train), len(self.test))
+        model, parts = kernel.model if kernel else clone(self.model), []
         for block in blocks:
             self.on_pause()
             columns = np.setxor1d(base, block, assume_unique=True)
             seen, unseen = self.train[:, columns], self.test[:, columns]
-            model = clone(self.model) if getattr(self.model, "warm_start", False) else self.model
-            parts.append(refit(model, seen, self.target, unseen, self.metric))
+            finite = bool(np.isfinite(seen.sum() + unseen.sum()))  # cheaper than the model's check
+            if kernel:
+                seen, unseen = kernel(seen, unseen)
+            fresh = clone(model) if getattr(model, "warm_start", False) else model
+            with config_context(assume_finite=finite):
+                parts.append(refit(fresh, seen, self.target, unseen, self.metric))
         return join_models(parts)

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
+from math import gcd
 from typing import Any
 
 import numpy as np
+from joblib import effective_n_jobs
 
 from fselect_core import cluster
 from fselect_core.arrays import Ints
@@ -19,8 +22,8 @@ from fselect_core.objectives.folds import (
     seconds_per_row,
     shared_parts,
 )
-from fselect_core.parallel import map_in_threads, spread
-from fselect_core.predictions import Predictions
+from fselect_core.parallel import map_in_threads, spread, uses_processes
+from fselect_core.predictions import Predictions, join_models
 from fselect_core.problem import Problem
 from fselect_core.progress import Tally
 from fselect_core.splits import Fold, Splits
@@ -64,19 +67,33 @@ class Resampled(Objective):
 
     def predict(self, base: Subset, moves: Ints) -> list[Predictions]:
         """For each fold, every move's predictions for its held-out rows."""
-        if self.refits and cluster.scheduler():
-            return self._predict_on_cluster(base, moves)
         folds = range(len(self.scoring.folds))
         heavy = self._seconds_per_model * len(moves) * len(folds) > _SECONDS_WORTH_THREADS
-        return map_in_threads(
-            lambda fold: self._fold(fold)(base, moves), folds, self.n_jobs if heavy else 1
-        )
+        n_jobs = self.n_jobs if heavy else 1
+        if self.refits and (n_jobs != 1 or cluster.scheduler()):
+            return self._refit_side_by_side(base, moves)
+        return map_in_threads(lambda fold: self._fold(fold)(base, moves), folds, n_jobs)
 
-    def _predict_on_cluster(self, base: Subset, moves: Ints) -> list[Predictions]:
-        work = partial(_refit_fold, self.units, self.learner, self.scoring.metric, base, moves)
-        folds = self.scoring.folds
-        tally = Tally(lambda _: self.on_pause(), "", len(folds))
-        return spread(work, self.problem, folds, self.n_jobs, tally)
+    def _refit_side_by_side(self, base: Subset, moves: Ints) -> list[Predictions]:
+        """Each fold's moves go in pieces, so that five folds keep two cores equally busy."""
+        folds, n_jobs = self.scoring.folds, self.n_jobs
+        workers = 1 if cluster.scheduler() else effective_n_jobs(n_jobs)
+        count = workers // gcd(workers, len(folds)) if self._keeps(len(folds) - 1) else 1
+        pieces = np.array_split(moves, min(count, len(moves)))
+        if cluster.scheduler() or uses_processes(n_jobs):
+            work = partial(_refit_piece, self.units, self.learner, self.scoring.metric, base)
+            tally = Tally(lambda _: self.on_pause(), "", len(folds) * len(pieces))
+            parts = spread(work, self.problem, product(folds, pieces), n_jobs, tally)
+        else:
+            if len(pieces) > 1 and not self._kept:  # or each piece would prepare its fold
+                map_in_threads(self._fold, range(len(folds)), n_jobs)
+            tasks = product(range(len(folds)), pieces)
+            parts = map_in_threads(lambda task: self._fold(task[0])(base, task[1]), tasks, n_jobs)
+        starts = range(0, len(parts), len(pieces))
+        return [join_models(parts[start : start + len(pieces)]) for start in starts]
+
+    def _keeps(self, index: int) -> bool:
+        return index < 5 or index * self.problem.table.values.size < _MOST_CELLS_KEPT
 
     def _fold(self, index: int) -> FoldPredictor:
         if index in self._kept:
@@ -86,7 +103,7 @@ class Resampled(Objective):
         predictor = build(
             self, self.problem, fold, self._parts or self.learner, self.scoring.metric
         )
-        if index < 5 or index * self.problem.table.values.size < _MOST_CELLS_KEPT:
+        if self._keeps(index):
             self._kept[index] = predictor
         return predictor
 
@@ -96,15 +113,15 @@ class Resampled(Objective):
         return Scores(*self.scoring(predicted), self.scoring.losses(predicted), nodes)
 
 
-def _refit_fold(
+def _refit_piece(
     units: Sequence[Ints],
     learner: Any,
     metric: Metric,
     base: Subset,
-    moves: Ints,
     problem: Problem,
-    fold: Fold,
+    task: tuple[Fold, Ints],
     _: object,
 ) -> Predictions:
+    fold, moves = task
     alone = Splits([fold], None, False, False, ())
     return Resampled(problem, units, learner, metric, alone).predict(base, moves)[0]
