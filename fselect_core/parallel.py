@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
@@ -25,7 +26,8 @@ def map_in_threads(
         return [work(item) for item in items]
     pool = ThreadPoolExecutor(workers)
     try:
-        return list(pool.map(work, items))
+        context = copy_context()  # so that checkpoints in the threads hear of a Stop
+        return list(pool.map(lambda item: context.copy().run(work, item), items))
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -73,7 +73,7 @@ class Predictions:
         values[:, seen] = self.probabilities
         return Predictions(values, "probability", seen[self.labels], self.nodes)
 
-    def take(self, rows: Ints) -> "Predictions":
+    def take(self, rows: Ints | slice) -> "Predictions":
         chosen = None if self.chosen is None else self.chosen[:, rows]
         return replace(self, values=self.values[:, :, rows], chosen=chosen)
 
@@ -83,7 +83,9 @@ class Predictions:
 
 
 def join_rows(parts: Sequence[Predictions]) -> Predictions:
-    return _join(parts, -1)
+    """The sizes of trees are averaged."""
+    sizes = [part.nodes for part in parts if part.nodes is not None]
+    return replace(_join(parts, -1), nodes=np.mean(sizes, axis=0)) if sizes else _join(parts, -1)
 
 
 def join_models(parts: Sequence[Predictions]) -> Predictions:

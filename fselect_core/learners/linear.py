@@ -49,12 +49,14 @@ class LinearSystem:
 
 
 def _standardised(X: Floats, shares: Floats) -> tuple[Floats, Floats, Floats]:
+    """Also weighted by the root of each row's share, so that each column has length 1."""
     shifted = X - X[0]  # so that a constant column is exactly zero
     mean = shares @ shifted
     shifted -= mean
-    scale = np.sqrt(shares @ (shifted * shifted))
+    shifted *= np.sqrt(shares[0] if shares.min() == shares.max() else shares[:, None])
+    scale = np.sqrt(np.einsum("rc,rc->c", shifted, shifted))
     scale[scale == 0] = np.inf
-    shifted /= scale
+    shifted *= 1 / scale
     return shifted, X[0] + mean, scale
 
 
@@ -93,8 +95,7 @@ def _least_squares(X: Floats, outputs: Floats, weights: Floats, model: Any) -> L
     shares = weights / weights.sum()
     design, centre, scale = _standardised(X, shares)
     offsets = shares @ outputs
-    moments = design.T @ ((outputs - offsets) * shares[:, None])
-    design *= np.sqrt(shares)[:, None]
+    moments = design.T @ ((outputs - offsets) * np.sqrt(shares)[:, None])
     ridge = np.maximum(model.least_ridge, model.alpha / weights.sum() / scale**2)
     return LinearSystem(centre, scale, design, moments, 0 * moments, offsets, ridge)
 
@@ -134,7 +135,7 @@ class Discriminant(OddsClassifier, LinearModel):
         members = (y == np.arange(y.max() + 1)[:, None]) * 1.0
         means = members @ design / members.sum(axis=1, keepdims=True)
         design -= means[y]
-        design /= np.sqrt(len(y))
+        means *= np.sqrt(len(y))
         priors = np.log(np.bincount(y, row_weights(y, self.class_weight)))
         gaps, midpoints = (means[1:] - means[0]).T, (means[1:] + means[0]).T / 2
         ridge = np.full(len(scale), self.least_ridge)

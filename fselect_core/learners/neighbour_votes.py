@@ -158,7 +158,7 @@ def _first_reach(room: _Room, floors: Floats, k: int) -> float:
             least = lesser(least, load(floors, at))
         store(room.minima, stack, least)
     _restart(room)
-    return _greatest(room, _insert(room, room.minima, 0, len(room.minima), -(-k // WIDTH)))
+    return float(_greatest(room, _insert(room, room.minima, 0, len(room.minima), -(-k // WIDTH))))
 
 
 @_inlined
@@ -238,6 +238,7 @@ def _tally(
     planes: Ints,
     votes: Floats,
     totals: Floats,
+    first_row: int,
     tied: Bools,
 ) -> None:
     n_blocks, width = blocks.shape
@@ -276,7 +277,7 @@ def _tally(
                 count = _sift(room, i, own, adding, rows, bounds, count)
                 bounds, visited = _insert(room, room.near, before, count, k), visited + len(rows)
             _vote(room, count, k, bounds, planes, votes)
-            _share_out(room, k, totals[first : first + WIDTH], row, tied[first:])
+            _share_out(room, k, totals[first : first + WIDTH], first_row + row, tied[first:])
 
 
 @njit(nogil=True, cache=True)
@@ -290,8 +291,9 @@ def tally(
     planes: Ints,
     votes: Floats,
     totals: Floats,
+    first_row: int,
 ) -> Bools:
-    """Sum the `votes` of each test row's neighbours in `totals[block, plane, row]`.
+    """Sum the `votes` of each test row's neighbours in `totals[block, plane, first_row + row]`.
 
     A model has the `shared` columns, with its block added or dropped. Those to drop come last.
     Returns, for each block, whether rows that may vote differently ever shared a last place.
@@ -315,5 +317,5 @@ def tally(
         sums=aligned(2 * totals.shape[1], WIDTH),
     )
     tied = np.empty(len(blocks), np.bool_)
-    _tally(room, train, test, shared, blocks, adding, k, planes, votes, totals, tied)
+    _tally(room, train, test, shared, blocks, adding, k, planes, votes, totals, first_row, tied)
     return tied

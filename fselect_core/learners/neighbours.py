@@ -7,9 +7,11 @@ import numpy as np
 from fselect_core.arrays import Bools, Floats, Ints
 from fselect_core.learners.base import Classifier, Model, Regressor, row_weights
 from fselect_core.predictions import Form, Predictions
+from fselect_core.progress import checkpoint
 
 _NO_COLUMNS = np.empty((1, 0), dtype=np.intp)
-_CELLS_AT_ONCE = 2_000_000
+_CELLS_AT_ONCE = 1_000_000
+_TERMS_BETWEEN_PAUSES = 300_000_000
 
 
 class Neighbours(Model):
@@ -34,19 +36,26 @@ class Neighbours(Model):
     def vote(self, X: Floats, base: Ints, blocks: Ints, adding: bool) -> tuple[Predictions, Bools]:
         """A model for each block, added to or dropped from `base`; and whether a tie mattered."""
         from fselect_core.learners.neighbour_votes import tally
+        from fselect_core.learners.vectors import WIDTH
 
-        totals = np.empty((len(blocks), self.planes_.max() + 1, len(X)))
         # Fresh, writable arrays of one layout, or numba would compile once for each.
         X, train = (np.require(x, requirements=["C", "W"]) for x in (X, self.train_))
         base, blocks, planes = (np.array(x, order="C") for x in (base, blocks, self.planes_))
-        tied, votes = np.empty(len(blocks), dtype=bool), np.array(self.votes_)
-        at_once = 8 * min(1 + _CELLS_AT_ONCE // (8 * len(votes) * max(blocks.shape[1], 1)), 32)
-        for first in range(0, len(blocks), at_once):
-            part = slice(first, first + at_once)
-            shared, own = base, blocks[part]
+        totals = np.empty((len(blocks), planes.max() + 1, len(X)))
+        tied, votes = np.zeros(len(blocks), dtype=bool), np.array(self.votes_)
+        n_models = WIDTH * (1 + _CELLS_AT_ONCE // (WIDTH * len(train) * max(blocks.shape[1], 1)))
+        for first in range(0, len(blocks), n_models):
+            models = slice(first, first + n_models)
+            shared, own = base, blocks[models]
             if not adding:
                 shared = np.append(base[(base != own.reshape(-1, 1)).all(axis=0)], own)
-            tied[part] = tally(train, X, shared, own, adding, self.k_, planes, votes, totals[part])
+            n_rows = 1 + _TERMS_BETWEEN_PAUSES // (len(train) * (len(base) + own.size + 1))
+            for row in range(0, len(X), n_rows):
+                checkpoint()
+                test, out = X[row : row + n_rows], totals[models]
+                tied[models] |= tally(
+                    train, test, shared, own, adding, self.k_, planes, votes, out, row
+                )
         if self.form == "probability":
             totals /= totals.sum(axis=1, keepdims=True)
             np.round(totals, 12, out=totals)  # the order of summing must not break ties

@@ -76,7 +76,7 @@ def _exp(x: float) -> float:
     rest, power = x - twos * math.log(2), 0.0
     for term in _TAYLOR:
         power = power * rest + term
-    return power * np.int64((np.int64(np.int32(twos)) + 1023) << 52).view(np.float64)  # type: ignore[no-any-return]
+    return power * np.int64((np.int64(np.int32(twos)) + 1023) << 52).view(np.float64)
 
 
 @_loop
@@ -205,8 +205,8 @@ def _curvature(
             for b in range(a + 1):
                 # The intercept's tiny share is for when every probability is 0 or 1.
                 hessian[own + a, own + b] += rows.penalty[a, b] if at else 1e-12 * (a == b)
-                for other in range(0, own + 1, n_planes):
-                    hessian[own + b, other + a] = hessian[own + a, other + b]
+                for earlier in range(0, own + 1, n_planes):
+                    hessian[own + b, earlier + a] = hessian[own + a, earlier + b]
 
 
 @_loop

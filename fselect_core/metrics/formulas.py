@@ -1,5 +1,8 @@
 """The common metrics, computed for many models at once. Each agrees with scikit-learn's."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.stats import rankdata
 
@@ -26,14 +29,33 @@ def _ratio(above: Floats, below: Floats) -> Floats:
     return np.asarray(above / np.where(below > 0, below, 1))
 
 
-def accuracy(truth: Target, predicted: Predictions, weights: Floats) -> Floats:
+def _equal_shares(truth: Target, weights: Floats) -> Floats:
+    return np.asarray(weights / weights.sum())
+
+
+@dataclass(frozen=True)
+class RowSum:
+    """`best`, less the sum of each row's error times its share. Many folds are summed at once."""
+
+    errors: Callable[[Target, Predictions], Floats]
+    shares: Callable[[Target, Floats], Floats] = _equal_shares
+    best: float = 0.0
+
+    def __call__(self, truth: Target, predicted: Predictions, weights: Floats) -> Floats:
+        return self.best - self.errors(truth, predicted) @ self.shares(truth, weights)
+
+
+def _misses(truth: Target, predicted: Predictions) -> Floats:
     labels = predicted.labels
-    # Counting the misses makes a perfect score exactly 1.
-    return 1 - _mean((labels != truth.values.astype(labels.dtype)).astype(float), weights)
+    return np.asarray(labels != truth.values.astype(labels.dtype), dtype=float)
 
 
-def balanced_accuracy(truth: Target, predicted: Predictions, weights: Floats) -> Floats:
-    return accuracy(truth, predicted, equal_class_weights(truth, weights))
+def _class_shares(truth: Target, weights: Floats) -> Floats:
+    return _equal_shares(truth, equal_class_weights(truth, weights))
+
+
+accuracy = RowSum(_misses, best=1.0)
+balanced_accuracy = RowSum(_misses, _class_shares, best=1.0)
 
 
 def _tallies(truth: Target, predicted: Predictions, weights: Floats) -> tuple[Floats, ...]:
@@ -102,10 +124,13 @@ def roc_auc_one_against_rest(truth: Target, predicted: Predictions, weights: Flo
     return np.asarray(np.mean(areas, axis=0))
 
 
-def negative_log_loss(truth: Target, predicted: Predictions, weights: Floats) -> Floats:
+def _surprise(truth: Target, predicted: Predictions) -> Floats:
     of_truth = predicted.probabilities[:, truth.values, np.arange(len(truth))]
     floor = np.finfo(float).eps
-    return _mean(np.log(np.clip(of_truth, floor, 1 - floor)), weights)
+    return np.asarray(-np.log(np.clip(of_truth, floor, 1 - floor)))
+
+
+negative_log_loss = RowSum(_surprise)
 
 
 def brier(truth: Target, predicted: Predictions, weights: Floats) -> Floats:
@@ -119,21 +144,33 @@ def brier(truth: Target, predicted: Predictions, weights: Floats) -> Floats:
     return np.asarray(_mean(np.square(errors, out=errors), weights).sum(axis=1) / 2)
 
 
-def negative_squared_error(truth: Target, predicted: Predictions, weights: Floats) -> Floats:
+def _squared_errors(truth: Target, predicted: Predictions) -> Floats:
     errors = predicted.numbers - truth.values
-    return -_mean(np.square(errors, out=errors), weights)
+    return np.asarray(np.square(errors, out=errors))
+
+
+def _absolute_errors(truth: Target, predicted: Predictions) -> Floats:
+    return np.asarray(np.abs(predicted.numbers - truth.values))
+
+
+negative_squared_error = RowSum(_squared_errors)
+negative_absolute_error = RowSum(_absolute_errors)
 
 
 def negative_root_squared_error(truth: Target, predicted: Predictions, weights: Floats) -> Floats:
     return -np.sqrt(-negative_squared_error(truth, predicted, weights))
 
 
-def negative_absolute_error(truth: Target, predicted: Predictions, weights: Floats) -> Floats:
-    return -_mean(np.abs(predicted.numbers - truth.values), weights)
+def _variance_shares(truth: Target, weights: Floats) -> Floats:
+    shares = _equal_shares(truth, weights)
+    return np.asarray(shares / ((truth.values - truth.values @ shares) ** 2 @ shares))
 
 
-def r2(truth: Target, predicted: Predictions, weights: Floats) -> Floats:
-    error = -negative_squared_error(truth, predicted, weights)
-    if np.ptp(truth.values) == 0:
-        return np.asarray(error == 0, dtype=float)
-    return 1 - error / _mean((truth.values - _mean(truth.values, weights)) ** 2, weights)
+class _Explained(RowSum):
+    def __call__(self, truth: Target, predicted: Predictions, weights: Floats) -> Floats:
+        if (truth.values == truth.values[0]).all():
+            return np.asarray(negative_squared_error(truth, predicted, weights) == 0, dtype=float)
+        return super().__call__(truth, predicted, weights)
+
+
+r2 = _Explained(_squared_errors, _variance_shares, best=1.0)

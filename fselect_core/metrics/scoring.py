@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import cast
 
 import numpy as np
 
@@ -39,11 +41,27 @@ class FoldScoring:
         return [self.target.take(fold.test) for fold in self.splits.folds]
 
     @cached_property
-    def _loss_weights(self) -> list[Floats]:
+    def _whole_truth(self) -> Target:
+        return self.target.take(self.held_out)
+
+    @cached_property
+    def _stretches(self) -> list[slice]:
+        """Where each fold's rows are in `held_out`."""
+        ends = accumulate((len(fold.test) for fold in self.splits.folds), initial=0)
+        return [slice(*pair) for pair in pairwise(ends)]
+
+    @cached_property
+    def _row_shares(self) -> Floats:
+        shares = cast(formulas.RowSum, self.metric.formula).shares
+        return np.concatenate([shares(truth, np.ones(len(truth))) for truth in self._truths])
+
+    @cached_property
+    def _loss_weights(self) -> Floats:
         weights: Floats = np.ones(len(self.target))
         if self.metric.balanced:
             weights = formulas.equal_class_weights(self.target, weights)
-        return [weights[fold.test] for fold in self.splits.folds]
+        scale = 1.0 if self.target.n_classes else -self.target.values.var()
+        return np.asarray(weights[self.held_out] / (scale * weights[self.held_out].sum()))
 
     @property
     def pooled(self) -> bool:
@@ -53,7 +71,7 @@ class FoldScoring:
         """Each model's score, and its scores by fold (one column, when pooled)."""
         held_out = predicted[: len(self._truths)]
         if self.pooled:
-            by_fold = [self.metric(self.target.take(self.held_out), join_rows(held_out))]
+            by_fold = [self.metric(self._whole_truth, join_rows(held_out))]
         else:
             by_fold = [self.metric(*pair) for pair in zip(self._truths, held_out, strict=True)]
         fold_scores = np.column_stack(by_fold)
@@ -63,15 +81,34 @@ class FoldScoring:
 
     def losses(self, predicted: Sequence[Predictions]) -> Floats:
         """A smooth loss near the scale of 0 to 1: Brier's, or the share of variance missed."""
-        parts = zip(self._truths, predicted, self._loss_weights, strict=False)
+        parts = zip(self._truths, predicted, self._stretches, strict=False)
+        return np.asarray(sum(self._loss(*part) for part in parts))
+
+    def together(self, joined: Predictions) -> tuple[Floats, Floats, Floats]:
+        """Scores, scores by fold and losses, from the folds' predictions end to end."""
+        formula, truth = self.metric.formula, self._whole_truth
+        if self.pooled:
+            by_fold = self.metric(truth, joined)[:, None]
+        elif isinstance(formula, formulas.RowSum):
+            errors, starts = formula.errors(truth, joined), [x.start for x in self._stretches]
+            errors *= self._row_shares
+            by_fold = formula.best - np.add.reduceat(errors, starts, axis=1)
+        else:
+            _, by_fold = self([joined.take(rows) for rows in self._stretches])
+        return (
+            by_fold.sum(axis=1) / by_fold.shape[1],
+            by_fold,
+            self._loss(truth, joined, slice(None)),
+        )
+
+    def _loss(self, truth: Target, predicted: Predictions, rows: slice) -> Floats:
         loss = formulas.brier if self.target.n_classes else formulas.negative_squared_error
-        total = sum(loss(truth, part, weights) * weights.sum() for truth, part, weights in parts)
-        scale = 1.0 if self.target.n_classes else -self.target.values.var()
-        return np.asarray(total / (scale * sum(weights.sum() for weights in self._loss_weights)))
+        weights = self._loss_weights[rows]
+        return np.asarray(loss(truth, predicted, weights) * weights.sum())
 
     def _blend(self, out_of_bag: Predictions, apparent: Predictions) -> Floats:
         rows = self.held_out
-        left_out = self.metric(self.target.take(rows), out_of_bag, 1 / np.bincount(rows)[rows])
+        left_out = self.metric(self._whole_truth, out_of_bag, 1 / np.bincount(rows)[rows])
         return blend_632_plus(
             self.metric(self.target, apparent), left_out, self._no_information(apparent)
         )

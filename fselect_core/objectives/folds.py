@@ -1,6 +1,8 @@
 """Predicting one fold's held-out rows for many subsets: prepared once, or refitted whole."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import copy
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,8 +17,9 @@ from fselect_core.metrics import Metric
 from fselect_core.objectives.base import Objective, Subset, moved
 from fselect_core.objectives.fast import has_evaluator, make_evaluator
 from fselect_core.objectives.fast.stock import has_twin, make_twin
+from fselect_core.objectives.layout import Layout, in_order, leaves_nothing
 from fselect_core.objectives.refits import Refits
-from fselect_core.predictions import Predictions, join_models
+from fselect_core.predictions import Predictions, join_models, join_rows
 from fselect_core.preparation import Preparer
 from fselect_core.problem import Problem
 from fselect_core.splits import Fold
@@ -56,8 +59,8 @@ def seconds_per_row(parts: tuple[Any, Any] | None) -> float:
     """The rough cost of one model for each training row. It paces work, and changes no result."""
     if parts is None or not (has_evaluator(parts[1]) or has_twin(parts[1])):
         return REFIT_SECONDS
-    usual = 1e-7 if hasattr(parts[1], "n_neighbors") else 3e-9
-    return getattr(parts[1], "seconds_per_row", usual)
+    iterates = hasattr(parts[1], "n_neighbors") or hasattr(parts[1], "C")
+    return getattr(parts[1], "seconds_per_row", 3e-8 if iterates else 1e-9)
 
 
 class WholeRefit:
@@ -84,18 +87,16 @@ class PreparedFold:
     def __init__(
         self, owner: Objective, problem: Problem, fold: Fold, parts: Any, metric: Metric
     ) -> None:
-        self.owner, self.metric, self.model = owner, metric, clone(parts[1])
+        self.owner, self.metric = owner, metric
+        self.model = copy(parts[1]) if has_evaluator(parts[1]) else clone(parts[1])
         self.target, self.n_test = problem.target.take(fold.train), len(fold.test)
         train, test, owners = self._prepared(parts[0], *(problem.table.take(x) for x in fold))
 
-        self.unit_of = units = owner.unit_of_column[owners]
-        self.by_unit = np.argsort(units, kind="stable")
-        self.widths = np.bincount(units, minlength=len(owner.units) + 1)  # the last is STAY's
-        self.starts = np.cumsum(self.widths) - self.widths
-
+        self.layout = Layout(owner.unit_of_column[owners], len(owner.units))
         y, self.classes = self.target.values, np.empty(0, dtype=np.intp)
         if self.target.n_classes:
-            self.classes, y = np.unique(y, return_inverse=True)
+            self.classes = np.flatnonzero(seen := self.target.counts() > 0)
+            y = (np.cumsum(seen) - 1)[y]
         self.fast = self.twin = None
         if has_evaluator(self.model) and len(self.classes) != 1:
             self.fast = make_evaluator(self.model, train, y, test)
@@ -118,21 +119,12 @@ class PreparedFold:
 
     def __call__(self, base: Subset, moves: Ints) -> Predictions:
         self.owner.on_pause()
-        inside = np.zeros(len(self.widths), dtype=bool)
-        inside[list(base)] = True
-        columns = np.flatnonzero(inside[self.unit_of])
-        # Moves are batched by direction and by how many prepared columns they toggle.
-        kinds = np.where(inside[moves], -1, 1) * self.widths[moves]
-        if (kinds == kinds[0]).all():
-            return self._predict(columns, moves, kinds[0])
-        parts = [self._predict(columns, moves[kinds == kind], kind) for kind in np.unique(kinds)]
-        return _in_order(parts, kinds)
+        return self.layout.predict(base, moves, self.predict)
 
-    def _predict(self, columns: Ints, moves: Ints, kind: int) -> Predictions:
-        if len(columns) + kind == 0:
+    def predict(self, columns: Ints, blocks: Ints, adding: bool) -> Predictions:
+        if leaves_nothing(columns, blocks, adding):
             return guess_without_columns(self.target, self.metric, self.n_test)
-        blocks = self.by_unit[self.starts[moves, None] + np.arange(abs(kind))]
-        adding, classes = bool(kind >= 0), (self.classes, self.target.n_classes)
+        classes = self.classes, self.target.n_classes
         if self.fast:
             return self.fast(columns, blocks, adding).among(*classes)
         if not self.twin:
@@ -141,9 +133,28 @@ class PreparedFold:
         if not doubtful.any():
             return predicted.among(*classes)
         sure = predicted.of_models(np.flatnonzero(~doubtful)).among(*classes)
-        return _in_order([sure, self.refits(columns, blocks[doubtful])], doubtful)
+        return in_order([sure, self.refits(columns, blocks[doubtful])], doubtful)
 
 
-def _in_order(parts: list[Predictions], kinds: Any) -> Predictions:
-    """Back in the order of the moves, from one part for each kind, by rising kind."""
-    return join_models(parts).of_models(np.argsort(np.argsort(kinds, kind="stable")))
+def joined(folds: Sequence[FoldPredictor]) -> FoldPredictor | None:
+    """One predictor for the folds' held-out rows end to end, if they were prepared alike.
+
+    On a small table a call costs more than its arithmetic, so one call for all folds is quicker.
+    """
+    alike = [fold for fold in folds if isinstance(fold, PreparedFold) and fold.fast]
+    if len(alike) < len(folds) or not all(
+        len(fold.classes) == fold.target.n_classes
+        and np.array_equal(fold.layout.unit_of, alike[0].layout.unit_of)
+        for fold in alike
+    ):
+        return None
+    join = getattr(alike[0].fast, "joined", None)
+    fast = join and join([fold.fast for fold in alike])
+
+    def predict(*models: Any) -> Predictions:
+        alike[0].owner.on_pause()
+        if fast and not leaves_nothing(*models):
+            return fast(*models)  # type: ignore[no-any-return]
+        return join_rows([fold.predict(*models) for fold in alike])
+
+    return partial(alike[0].layout.predict, work=predict)

@@ -1,7 +1,7 @@
 """The wrapper objective: a learner's score on held-out rows."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 from math import gcd
 from typing import Any
@@ -19,6 +19,7 @@ from fselect_core.objectives.folds import (
     FoldPredictor,
     PreparedFold,
     WholeRefit,
+    joined,
     seconds_per_row,
     shared_parts,
 )
@@ -30,7 +31,8 @@ from fselect_core.splits import Fold, Splits
 
 _MOST_PREDICTIONS_AT_ONCE = 8_000_000
 _MOST_CELLS_KEPT = 60_000_000  # folds beyond this are prepared anew for each batch
-_SECONDS_WORTH_THREADS = 0.01
+_MOST_PREDICTIONS_JOINED = 60_000  # beyond this, one fold at a time fits the cache better
+_SECONDS_WORTH_THREADS = 0.002
 
 
 class Resampled(Objective):
@@ -60,16 +62,15 @@ class Resampled(Objective):
         cells = len(self.scoring.held_out) * max(self.problem.target.n_classes, 1)
         at_once = max(1, _MOST_PREDICTIONS_AT_ONCE // cells)
         if len(moves) <= at_once:
-            return self._score(self.predict(base, moves))
+            return self._score(base, moves)
         pieces = np.array_split(moves, -(-len(moves) // at_once))
-        parts = zip(*(self._score(self.predict(base, piece)) for piece in pieces), strict=True)
+        parts = zip(*(self._score(base, piece) for piece in pieces), strict=True)
         return Scores(*(None if x[0] is None else np.concatenate(x) for x in parts))  # type: ignore[arg-type]
 
     def predict(self, base: Subset, moves: Ints) -> list[Predictions]:
         """For each fold, every move's predictions for its held-out rows."""
         folds = range(len(self.scoring.folds))
-        heavy = self._seconds_per_model * len(moves) * len(folds) > _SECONDS_WORTH_THREADS
-        n_jobs = self.n_jobs if heavy else 1
+        n_jobs = self.n_jobs if self._is_heavy(moves) else 1
         if self.refits and (n_jobs != 1 or cluster.scheduler()):
             return self._refit_side_by_side(base, moves)
         return map_in_threads(lambda fold: self._fold(fold)(base, moves), folds, n_jobs)
@@ -92,6 +93,17 @@ class Resampled(Objective):
         starts = range(0, len(parts), len(pieces))
         return [join_models(parts[start : start + len(pieces)]) for start in starts]
 
+    def _is_heavy(self, moves: Ints) -> bool:
+        seconds = self._seconds_per_model * len(moves) * len(self.scoring.folds)
+        return seconds > _SECONDS_WORTH_THREADS
+
+    @cached_property
+    def _joined(self) -> FoldPredictor | None:
+        folds = range(len(self.scoring.folds))
+        if self.refits or self.scoring.splits.bootstrap or not self._keeps(folds[-1]):
+            return None
+        return joined([self._fold(index) for index in folds])
+
     def _keeps(self, index: int) -> bool:
         return index < 5 or index * self.problem.table.values.size < _MOST_CELLS_KEPT
 
@@ -107,7 +119,12 @@ class Resampled(Objective):
             self._kept[index] = predictor
         return predictor
 
-    def _score(self, predicted: list[Predictions]) -> Scores:
+    def _score(self, base: Subset, moves: Ints) -> Scores:
+        few = len(moves) * len(self.scoring.held_out) < _MOST_PREDICTIONS_JOINED
+        if few and not self._is_heavy(moves) and self._joined:
+            together = self._joined(base, moves)
+            return Scores(*self.scoring.together(together), together.nodes)
+        predicted = self.predict(base, moves)
         sizes = [part.nodes for part in predicted if part.nodes is not None]
         nodes = np.mean(sizes, axis=0) if sizes else None
         return Scores(*self.scoring(predicted), self.scoring.losses(predicted), nodes)

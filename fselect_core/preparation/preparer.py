@@ -1,5 +1,6 @@
 """The transformer that applies a `Preparation` to raw columns."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
@@ -14,6 +15,7 @@ from fselect_core.arrays import Floats, Ints
 from fselect_core.preparation import steps
 from fselect_core.preparation.choices import Preparation
 from fselect_core.preparation.discretise import quantile_classes
+from fselect_core.preparation.levels import GAP_LEVEL, Levels
 from fselect_core.sparsity import holding, side_by_side
 from fselect_core.table import CATEGORY, DATE, NUMBER, Table, shuffled_by_name
 from fselect_core.targets import Target
@@ -36,7 +38,7 @@ class _Block(NamedTuple):
         return _Block(self.values[:, columns], self.owners[columns], self.suffixes[columns])
 
     def holding(self, values: Floats) -> "_Block":
-        return self._replace(values=values)
+        return _Block(values, self.owners, self.suffixes)
 
 
 def _joined(blocks: list[_Block]) -> _Block:
@@ -144,24 +146,26 @@ class Preparer(TransformerMixin, BaseEstimator):
             measured = self.schema_.kinds[numbers.owners] == NUMBER
             values = self._step("log", lambda: steps.FlooredLog(values, measured))(values)
         values = self._step("tame", lambda: steps.Tame(values))(values)
-        flagged = self._step("flags", lambda: _flagged(numbers, choices))
-        flags = _Block.of(np.isnan(values[:, flagged]) * 1.0, numbers.owners[flagged], " missing")
         fill = self._step("fill", lambda: steps.Fill(values, choices.impute))
+        if not (choices.missing_indicator and fill.gappy.any()):
+            return numbers.holding(fill(values)), numbers.where(slice(0))
+        flagged = self._step("flags", lambda: _flagged(numbers.owners, np.flatnonzero(fill.gappy)))
+        flags = _Block.of(np.isnan(values[:, flagged]) * 1.0, numbers.owners[flagged], " missing")
         return numbers.holding(fill(values)), flags
 
     def _encode(self, codes: _Block, choices: Preparation) -> _Block:
-        levels = self._step("levels", lambda: steps.Levels(codes.values, choices))
+        levels = self._step("levels", lambda: Levels(codes.values, choices))
         owners = codes.owners[levels.sources]
-        pairs = zip(owners, levels.meanings, strict=True)
+        pairs = zip(owners.tolist(), levels.meanings, strict=True)
         names = self._step("names", lambda: np.array([self._level(*p) for p in pairs], object))
         return _Block(levels(codes.values), owners, codes.suffixes[levels.sources] + names)
 
     def _level(self, owner: int, code: float | None) -> str:
         if code is None:
             return ""
-        if code == steps.GAP_LEVEL:
+        if code == GAP_LEVEL:
             return " missing"
-        if np.isnan(code):
+        if math.isnan(code):
             return " = (rare)"
         is_category = self.schema_.kinds[owner] == CATEGORY
         return f" = {self.schema_.levels[owner][int(code)] if is_category else int(code) + 1}"
@@ -203,10 +207,9 @@ def _numbers_in(raw: _Block, kinds: Ints) -> _Block:
     return _joined([raw.where((kinds != CATEGORY) & (kinds != DATE)), *dates])
 
 
-def _flagged(numbers: _Block, choices: Preparation) -> Ints:
+def _flagged(owners: Ints, gappy: Ints) -> Ints:
     """The columns that get a was-missing flag; a date's parts share one."""
-    gappy = np.flatnonzero(np.isnan(numbers.values).any(axis=0) & choices.missing_indicator)
-    return gappy[np.unique(numbers.owners[gappy], return_index=True)[1]]
+    return gappy[np.unique(owners[gappy], return_index=True)[1]]
 
 
 def _fit_bins(values: Floats, y: Any, choices: Preparation) -> steps.Bins:

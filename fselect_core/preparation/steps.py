@@ -6,21 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import (
-    KBinsDiscretizer,
-    MinMaxScaler,
-    Normalizer,
-    OneHotEncoder,
-    OrdinalEncoder,
-    StandardScaler,
-)
+from sklearn.preprocessing import KBinsDiscretizer, MinMaxScaler, Normalizer
 
 from fselect_core.arrays import Floats, Ints
 from fselect_core.preparation.choices import Preparation
 from fselect_core.preparation.discretise import mdl_cuts
 
 DATE_PARTS = ("year", "month", "day", "day_of_week", "hour")
-GAP_LEVEL = -2.0
 _MODEL_PREDICTORS = 20
 
 
@@ -38,8 +30,7 @@ class Tame:
     """Keeps squares finite: absurd magnitudes are rescaled, and absurd new values clipped."""
 
     def __init__(self, values: Floats) -> None:
-        reach = np.fmax(np.fmax.reduce(values), -np.fmin.reduce(values))
-        exponents = np.frexp(np.nan_to_num(reach))[1]
+        exponents = np.frexp(np.fmax.reduce(np.abs(values), initial=0))[1]
         self.shifts = np.where(np.abs(exponents) > 80, -exponents, 0)
         self.bounds = np.ldexp(1e12, exponents + self.shifts)
 
@@ -47,7 +38,8 @@ class Tame:
         if self.shifts.any():
             with np.errstate(over="ignore"):
                 values = np.ldexp(values, self.shifts)
-        if (np.abs(values) > self.bounds).any():
+        reach = max(values.max(initial=0), -values.min(initial=0))  # NaN if there are gaps
+        if not reach <= self.bounds.min(initial=np.inf):
             values = np.clip(values, -self.bounds, self.bounds)
         return values
 
@@ -68,10 +60,10 @@ class FlooredLog:
 
 class Fill:
     def __init__(self, values: Floats, method: str) -> None:
-        gaps = np.isnan(values)
         # An imputer would only be a slower way to the mean of a complete column.
-        self.fills = values.mean(axis=0)
-        asked = gaps.any(axis=0) | (method in ("median", "mode"))
+        self.fills = values.sum(axis=0) / len(values)
+        self.gappy = np.isnan(self.fills)
+        asked = self.gappy | (method in ("median", "mode"))
         if asked.any():
             strategy = {"mode": "most_frequent", "model": "mean"}.get(method, method)
             imputer = SimpleImputer(strategy=strategy, keep_empty_features=True)
@@ -80,7 +72,7 @@ class Fill:
             low, high = np.fmin.reduce(values[:, asked]), np.fmax.reduce(values[:, asked])
             self.fills[asked] = np.fmin(np.fmax(fills, low), high)
         self.model = None
-        if method == "model" and gaps.any() and values.shape[1] > 1:
+        if method == "model" and self.gappy.any() and values.shape[1] > 1:
             self.model = _regression_imputer().fit(values.copy())
 
     def __call__(self, values: Floats) -> Floats:
@@ -122,57 +114,19 @@ class Bins:
         return np.array([np.searchsorted(*pair, side="right") for pair in pairs], dtype=float).T
 
 
-class Levels:
-    """Category codes to one-of-c columns or to ranks. A gap is a level, or gets the mode."""
-
-    def __init__(self, codes: Floats, choices: Preparation) -> None:
-        self.fill = None if choices.missing_indicator else Fill(codes, "mode")
-        bounds = {"max_categories": choices.max_levels, "min_frequency": choices.min_level_rows}
-        self.ordinal = choices.encoding == "ordinal"
-        if self.ordinal:
-            encoder = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1, **bounds)
-        else:
-            encoder = OneHotEncoder(handle_unknown="infrequent_if_exist", **bounds)
-        self.encoder = _plain(encoder).fit(self._filled(codes))
-        self.meanings: list[float | None] = [None] * codes.shape[1]
-        self.sources: Ints = np.arange(codes.shape[1])
-        if not self.ordinal:
-            self._lay_out()
-
-    def _lay_out(self) -> None:
-        meanings: list[float | None] = []
-        widths = []
-        encoder = self.encoder
-        for seen, rare in zip(encoder.categories_, encoder.infrequent_categories_, strict=True):
-            own = list(seen) if rare is None else [*np.setdiff1d(seen, rare), np.nan]
-            meanings += own
-            widths.append(len(own))
-        # Two levels need one column, not two that say the same.
-        self.firsts = (np.cumsum(widths) - 2)[np.equal(widths, 2)]
-        self.kept = np.setdiff1d(np.arange(len(meanings)), self.firsts)
-        self.sources = np.repeat(self.sources, widths)[self.kept]
-        self.meanings = [meanings[index] for index in self.kept]
-
-    def _filled(self, codes: Floats) -> Ints:
-        filled = np.nan_to_num(codes, nan=GAP_LEVEL) if self.fill is None else self.fill(codes)
-        return filled.astype(np.intp)
-
-    def __call__(self, codes: Floats) -> Floats:
-        encoded = self.encoder.transform(self._filled(codes))
-        if self.ordinal:
-            return np.asarray(encoded)
-        encoded = encoded.toarray(order="F")
-        seconds = self.firsts + 1
-        encoded[:, seconds] = (1 + encoded[:, seconds] - encoded[:, self.firsts]) / 2  # unseen: ½
-        return np.asarray(encoded[:, self.kept])
-
-
 class Scale:
     def __init__(self, values: Floats, method: str) -> None:
-        self.rotation = None
-        scalers = {"unit_range": MinMaxScaler, "unit_norm": Normalizer}
-        scaler = scalers.get(method, lambda: StandardScaler(with_std=method == "standardise"))()
-        self.scaler = _plain(scaler).fit(values)
+        self.rotation = self.scaler = None
+        if kind := {"unit_range": MinMaxScaler, "unit_norm": Normalizer}.get(method):
+            self.scaler = _plain(kind()).fit(values)
+            return
+        # StandardScaler's checks would take ten times as long as these sums.
+        self.mean, self.spread = values.mean(axis=0), np.ones(1)
+        if method == "standardise":
+            centred = values - self.mean
+            spread = np.sqrt(np.einsum("rc,rc->c", centred, centred) / len(values))
+            rounding = len(values) * np.finfo(float).eps * np.abs(self.mean)
+            self.spread = np.where(spread > rounding, spread, 1.0)
         if method == "whiten":
             _, spreads, axes = np.linalg.svd(self(values), full_matrices=False)
             # Directions in which nothing varies have no inverse and are left out.
@@ -180,11 +134,10 @@ class Scale:
             self.rotation = axes[varies], np.sqrt(len(values)) / spreads[varies]
 
     def __call__(self, values: Floats) -> Floats:
-        if isinstance(self.scaler, StandardScaler):  # its own checks cost more than the sums
-            scaled = values - self.scaler.mean_
-            scaled /= self.scaler.scale_ if self.scaler.with_std else 1
-        else:
-            scaled = np.asarray(self.scaler.transform(values))
+        if self.scaler:
+            return np.asarray(self.scaler.transform(values))
+        scaled = values - self.mean
+        scaled /= self.spread
         if self.rotation is None:
             return np.asarray(scaled)
         axes, stretch = self.rotation

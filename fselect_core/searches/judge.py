@@ -79,20 +79,21 @@ class Judge:
         found = self.objective(base, moves)
         self.evaluations += len(moves)
         change = np.append(self.widths, 0)
-        size = change[list(base)].sum()
-        change[list(base)] *= -1
+        inside = np.fromiter(base, np.intp, len(base))
+        size = change[inside].sum()
+        change[inside] *= -1
         sizes = size + change[moves]
         merits = found.scores - self.penalty * sizes
         if self.tree_penalty:
             if found.nodes is None:
                 raise InputError("tree_penalty needs a tree. Choose the learner 'tree' or 'id3'.")
             merits = merits - self.tree_penalty * found.nodes
-        found = found._replace(losses=np.round(found.losses, _LOSS_DECIMALS))
+        found = found._replace(losses=found.losses.round(_LOSS_DECIMALS))
         self._recent.append(Batch(base, moves, sizes, self.rounded(merits), found))
         return self._recent[-1]
 
     def rounded(self, merits: Floats) -> Floats:
-        return np.asarray(np.round(merits / self.objective.resolution) * self.objective.resolution)
+        return np.asarray(np.rint(merits / self.objective.resolution) * self.objective.resolution)
 
     def alone(self, subset: Subset) -> Candidate | None:
         batch = self(subset, np.array([STAY]))

@@ -86,6 +86,11 @@ class SearchSelector(Selector):
         _, space = self._space(table, np.flatnonzero(table.from_sparse)[self.most_words :])
         return likely_evaluations(self._search(), space, self.budget)
 
+    @property
+    def trace_(self) -> pd.DataFrame:
+        check_is_fitted(self)
+        return self.record_.frame
+
     def candidates(self, step: int) -> pd.DataFrame:
         """Every subset that was scored on the way to a step of `trace_`, best first."""
         check_is_fitted(self)
@@ -129,7 +134,7 @@ class SearchSelector(Selector):
                 f"The search ended before it was down to {space.most} column(s). "
                 "Allow more columns, start from fewer, or raise the budget."
             )
-        self.record_, self.trace_, self.evaluations_ = trace, trace.frame(), judge.evaluations
+        self.record_, self.evaluations_ = trace, judge.evaluations
         return trace.by_usefulness(self.best_step_)
 
     def _search(self) -> Search:
@@ -172,7 +177,7 @@ class SearchSelector(Selector):
         return everything if start == "all" else everything[:0]
 
     def _objective(self, whole: Problem, units: Units) -> Objective:
-        problem = whole.select(units.usable)
+        problem = whole.select(units.usable) if len(units.usable) < whole.table.shape[1] else whole
         self.notes_ = []
         if callable(self.objective):
             return CustomObjective(problem, units.members, self.objective)

@@ -1,6 +1,7 @@
 """The record of a search: its steps, and everything that each step compared."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,9 @@ from fselect_core.selection.units import Units
 
 
 def _spread(fold_scores: Floats) -> Any:
-    return fold_scores.std(axis=-1, ddof=min(1, fold_scores.shape[-1] - 1))
+    count = fold_scores.shape[-1]
+    centred = fold_scores - fold_scores.sum(axis=-1, keepdims=True) / count
+    return np.sqrt(np.vecdot(centred, centred) / max(count - 1, 1))
 
 
 @dataclass
@@ -45,6 +48,7 @@ class Trace:
         parts = {"subset": after, "added": after - before, "dropped": before - after}
         return {key: self.units.names_in(part) for key, part in parts.items()}
 
+    @cached_property
     def frame(self) -> pd.DataFrame:
         return pd.DataFrame(self.rows).rename_axis("step")
 
@@ -82,8 +86,9 @@ class Trace:
         place = dict.fromkeys(sorted(subset), (0, -np.inf, 0.0))
         for batch in (b for batches in self.batches[: step + 2] for b in batches):
             if batch.base >= subset:
-                for index in np.flatnonzero(np.isin(batch.moves, list(subset))):
-                    place[batch.moves[index]] = (0, batch.merits[index], -batch.found.losses[index])
+                for index, move in enumerate(batch.moves.tolist()):
+                    if move in subset:
+                        place[move] = (0, batch.merits[index], -batch.found.losses[index])
         before = self.start
         for arrival, taken in enumerate(self.steps[: step + 1], start=1):
             place |= dict.fromkeys((taken.subset - before) & subset, (arrival, 0.0, 0.0))

@@ -8,6 +8,9 @@ from fselect_core.arrays import Floats, Ints
 from fselect_core.learners.base import row_weights
 from fselect_core.learners.logistic import Logistic
 from fselect_core.predictions import Predictions
+from fselect_core.progress import checkpoint
+
+_TERMS_BETWEEN_PAUSES = 30_000_000
 
 
 class LogisticEvaluator:
@@ -39,7 +42,12 @@ class LogisticEvaluator:
     def __call__(self, base: Ints, blocks: Ints, adding: bool) -> Predictions:
         self._move_to(base, 1 + len(base) + adding * blocks.shape[1])
         odds = np.empty((len(blocks), self.n_planes, self.test.shape[1]))
-        self.newton.solve_neighbours(
-            self.rows, self.base, self.n_base, blocks + 1, adding, self.neighbour, self.test, odds
-        )
+        size = len(self.base.point)
+        at_once = 1 + _TERMS_BETWEEN_PAUSES // (size * (len(self.rows.weights) + size))
+        for first in range(0, len(blocks), at_once):
+            checkpoint()
+            own, out = blocks[first : first + at_once] + 1, odds[first : first + at_once]
+            self.newton.solve_neighbours(
+                self.rows, self.base, self.n_base, own, adding, self.neighbour, self.test, out
+            )
         return Predictions(odds, "log_odds")

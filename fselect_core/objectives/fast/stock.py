@@ -79,7 +79,7 @@ def _linear(model: Any, train: Floats, y: Any, test: Floats) -> Twin | None:
         ours = LeastSquares(getattr(model, "alpha", 0.0))
     ours.least_ridge = _NO_RIDGE
     evaluator = LinearEvaluator(ours, train, y, test)
-    scales = evaluator.system.scale
+    scales = evaluator.scale
 
     def twin(base: Ints, blocks: Ints, adding: bool) -> tuple[Predictions, Bools]:
         predicted = evaluator(base, blocks, adding)
