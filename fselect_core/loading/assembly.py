@@ -9,6 +9,7 @@ import pandas as pd
 from fselect_core.arrays import Bools
 from fselect_core.errors import InputError
 from fselect_core.loading.columns import (
+    GLANCE,
     Column,
     categorical,
     frame_of,
@@ -230,8 +231,9 @@ def _check_classes(y: "pd.Series[Any]", notes: Notes) -> None:
 def _own_classes(y: "pd.Series[Any]") -> "pd.Series[Any]":
     if not isinstance(y.dtype, pd.CategoricalDtype):
         return y
-    present = np.bincount(y.cat.codes, minlength=len(y.cat.categories)) > 0
-    return y if present.all() else y.cat.remove_unused_categories()
+    codes, count = y.cat.codes.to_numpy(), len(y.cat.categories)
+    complete = any(np.bincount(part, minlength=count).all() for part in (codes[:GLANCE], codes))
+    return y if complete else y.cat.remove_unused_categories()
 
 
 def _test_target(y_test: "pd.Series[Any]", y: "pd.Series[Any]", notes: Notes) -> "pd.Series[Any]":

@@ -3,7 +3,7 @@
 import operator
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fselect_core.loading.columns import Column, categories_of, is_numeric
 from fselect_core.loading.gaps import Gaps
@@ -97,7 +98,7 @@ def _parse_spans(spans: list[memoryview], plan: Plan) -> list[Column]:
         gaps = {at: [""] if at in plan.text else gaps for at in range(plan.width)}
     dtypes = {at: dtype for at, dtype in plan.text.items() if dtype} or None
     with ThreadPoolExecutor(THREADS) as pool:
-        read = partial(_chunks, plan=plan, dtype=dtypes, na_values=gaps)
+        read = partial(_trimmed_chunks, plan=plan, dtype=dtypes, na_values=gaps)
         chunks = list(chain.from_iterable(pool.map(read, spans)))
         if {len(chunk) for chunk in chunks} != {plan.width}:
             raise pd.errors.ParserError
@@ -107,8 +108,9 @@ def _parse_spans(spans: list[memoryview], plan: Plan) -> list[Column]:
         columns: list[Column] = list(run(operator.call, joins, zip(*chunks, strict=True)))
         # What looked like numbers at first and was not is read again, as it was written.
         if again := [at for at, column in enumerate(columns) if column is None]:
-            read = partial(_chunks, plan=plan, usecols=again, dtype="str", na_values=[""])
-            texts = zip(*chain.from_iterable(pool.map(read, spans)), strict=True)
+            options = {"usecols": again, "dtype": "str", "na_values": [""]}
+            reread = pool.map(lambda span: list(_chunks(span, plan, True, **options)), spans)
+            texts = zip(*chain.from_iterable(reread), strict=True)
             for at, parts in zip(again, texts, strict=True):
                 columns[at] = _text(parts)
     # pandas pads short lines without a word, so the separators are counted.
@@ -118,23 +120,46 @@ def _parse_spans(spans: list[memoryview], plan: Plan) -> list[Column]:
     return columns
 
 
-def _chunks(span: memoryview, plan: Plan, **options: Any) -> list[list[Column]]:
+def _trimmed_chunks(span: memoryview, plan: Plan, **options: Any) -> list[list[Column]]:
+    """Skipping the spaces before cells slows the parser by a third, so it waits for a need."""
+    chunks = []
+    with suppress(pd.errors.ParserError):
+        for chunk in _chunks(span, plan, False, **options):
+            if any(map(_may_start_with_space, chunk)):
+                break
+            chunks.append(chunk)
+        else:
+            return chunks
+    return list(_chunks(span, plan, True, **options))
+
+
+def _may_start_with_space(column: Column) -> bool:
+    if isinstance(column, np.ndarray):
+        return not is_numeric(column)
+    for piece in pa.chunked_array(pa.array(column)).chunks:
+        has_space = b" " in (piece.buffers()[-1] or pa.py_buffer(b"")).to_pybytes()
+        if has_space and pc.starts_with(piece, " ").true_count:
+            return True
+    return False
+
+
+def _chunks(span: memoryview, plan: Plan, trim: bool, **options: Any) -> Iterator[list[Column]]:
     """Few enough rows at a time to stay in the processor's cache, unless the table is wide."""
-    try:
-        with pd.read_csv(
+    with (
+        suppress(pd.errors.EmptyDataError),
+        pd.read_csv(
             pa.BufferReader(span),
             sep=plan.separator,
             decimal=plan.decimal,
             header=None,
-            skipinitialspace=True,
+            skipinitialspace=trim,
             keep_default_na=False,
             low_memory=False,
             chunksize=max(_CHUNK_CELLS // plan.width, _LEAST_CHUNK_ROWS),
             **options,
-        ) as reader:
-            return [[column.values for _, column in chunk.items()] for chunk in reader]
-    except pd.errors.EmptyDataError:
-        return []
+        ) as reader,
+    ):
+        yield from ([column.values for _, column in chunk.items()] for chunk in reader)
 
 
 def _count(text: Any, character: str) -> int:

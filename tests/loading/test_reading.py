@@ -165,3 +165,14 @@ def test_damaged_files_load_or_get_a_message(seed):
             assert str(error).endswith((".", "?"))
         else:
             assert len(data.X) == len(data.y) > 1
+
+
+@pytest.mark.parametrize(
+    "late", ['7, "x, y",a', "7, x,a", " 7,x,a", "7,x, ", " ,x,a", " NA,x,a", "   \n7,x,a"]
+)
+def test_spaces_before_cells_are_skipped_however_late_they_first_appear(late):
+    start = "n,word,target\n" + "".join(f"{at % 9},w{at % 4},{'ab'[at % 2]}\n" for at in range(900))
+    tidy = late.replace(', "', ',"').replace(", x", ",x").strip()
+    found, expected = (load(f"{start}{end}\n1,w1,b\n".encode(), "target") for end in (late, tidy))
+    pd.testing.assert_frame_equal(found.X, expected.X)
+    pd.testing.assert_series_equal(found.y, expected.y)
