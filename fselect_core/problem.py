@@ -41,7 +41,7 @@ class Problem:
                 )
         target.require_variety()
         if not isinstance(X, pd.DataFrame):
-            X = pd.DataFrame(X).infer_objects() if table.kinds.any() else None
+            X = pd.DataFrame(X).infer_objects() if X is not table and table.kinds.any() else None
         groups = None if groups is None else _group_codes(groups)
         return cls(table, target, groups, None if time is None else _time_ranks(time)).holding(
             table, X

@@ -43,6 +43,28 @@ def listening(callback: ProgressCallback | None, stage: str, fraction: float) ->
         _listener.reset(token)
 
 
+@contextmanager
+def stoppable(callback: ProgressCallback | None, stage: str) -> Iterator[ProgressCallback | None]:
+    """`listening`, for work that also reports. A checkpoint repeats the fraction last reported
+    through the callback that this yields. Without a callback, whoever was listening still is.
+    """
+    if callback is None:
+        yield None
+        return
+    latest = Progress(stage, 0.0)
+
+    def relay(progress: Progress) -> bool | None:
+        nonlocal latest
+        latest = progress
+        return callback(progress)
+
+    token = _listener.set(lambda: report(callback, latest.stage, latest.fraction))
+    try:
+        yield relay
+    finally:
+        _listener.reset(token)
+
+
 def checkpoint() -> None:
     _listener.get()()
 

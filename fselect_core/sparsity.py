@@ -1,5 +1,6 @@
 """Between pandas' sparse columns and SciPy's sparse matrices."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,17 @@ def tidied(matrix: Any) -> Sparse:
 def sparse_columns(frame: pd.DataFrame) -> Bools:
     """The columns that pandas stores without their zeros."""
     return np.array([isinstance(d, pd.SparseDtype) and _omits_zeros(d) for d in frame.dtypes], bool)
+
+
+def matrix_of(frame: pd.DataFrame, wanted: Bools) -> Sparse:
+    """Those of its sparse columns. Slicing the frame first would take longer than all of this."""
+    arrays: list[Any] = [column.array for _, column in compress(frame.items(), wanted)]
+    rows = [array.sp_index.indices for array in arrays]
+    data = np.concatenate([array.sp_values for array in arrays], dtype=float)
+    ends = np.cumsum([0, *map(len, rows)])
+    matrix = sparse.csc_array((data, np.concatenate(rows), ends), (len(frame), len(arrays)))
+    matrix.indices, matrix.indptr = sparse.safely_cast_index_arrays(matrix)
+    return matrix
 
 
 def _omits_zeros(dtype: pd.SparseDtype) -> bool:

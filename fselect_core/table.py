@@ -5,7 +5,7 @@ Nothing here learns from the data: a category's code is only another name for it
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from typing import Any
 
@@ -17,7 +17,7 @@ from sklearn.utils import check_array
 
 from fselect_core.arrays import Bools, Floats, Ints
 from fselect_core.errors import InputError
-from fselect_core.sparsity import side_by_side, sparse_columns, stored_by_column, tidied
+from fselect_core.sparsity import matrix_of, side_by_side, sparse_columns, stored_by_column, tidied
 
 NUMBER, ORDERED, CATEGORY, DATE = range(4)
 UNSEEN = -1.0
@@ -65,7 +65,7 @@ class Table:
             return cls(X, names, kinds, levels, named, from_sparse)._checked(like)
         if isinstance(X, pd.DataFrame) and (stored := sparse_columns(X) & (kinds == NUMBER)).any():
             words, others = np.flatnonzero(stored), np.flatnonzero(~stored)
-            cells = X.iloc[:, words].sparse.to_coo()  # type: ignore[attr-defined]
+            cells = matrix_of(X, stored)
             if len(others):
                 rest = cls.of(X.iloc[:, others], None if like is None else like.select(others))
                 kinds[others], levels[others] = rest.kinds, rest.levels
@@ -115,9 +115,17 @@ class Table:
         return replace(self, cells=self.values)
 
     def column(self, index: "int | np.integer[Any]") -> Floats:
-        return np.asarray(
-            self.cells[:, [index]].toarray() if self.is_sparse else self.cells[:, [index]]
-        )[:, 0]
+        """Not to be written to: it may share the table's memory."""
+        if not self.is_sparse:
+            return np.asarray(self.cells[:, index])
+        cells, column = self._by_column, np.zeros(len(self))
+        stored = slice(*cells.indptr[index : index + 2])
+        column[cells.indices[stored]] = cells.data[stored]
+        return column
+
+    @cached_property
+    def _by_column(self) -> Any:
+        return self.cells.tocsc()
 
     @property
     def has_gaps(self) -> bool:
@@ -158,7 +166,7 @@ class Table:
         if len(words):
             cells = sparse.csc_array(self.cells[:, words])
             stored = pd.DataFrame.sparse.from_spmatrix(cells, index, words)  # type: ignore[attr-defined]
-            frame = pd.concat([frame, stored], axis=1).sort_index(axis=1)
+            frame = pd.concat([frame, stored], axis=1).sort_index(axis=1) if rest else stored
         return frame.set_axis(pd.Index(self.names, tupleize_cols=False), axis=1)
 
     def positions(self, names: Sequence[Hashable] | str, role: str) -> Ints:
@@ -193,15 +201,25 @@ def has_names(X: Any) -> bool:
 def names_of(X: Any) -> NDArray[np.object_]:
     """The column names; `x0`, `x1`, ... where there are none, as in scikit-learn."""
     if not has_names(X):
-        return np.array([f"x{index}" for index in range(X.shape[1])], dtype=object)
+        return _numbered(X.shape[1]).copy()
     if X.columns.has_duplicates:
         repeated = X.columns[X.columns.duplicated()][0]
         raise InputError(f"Several columns are called {repeated!r}. Give each its own name.")
     return np.asarray(X.columns, dtype=object)
 
 
+@lru_cache(maxsize=4)
+def _numbered(count: int) -> NDArray[np.object_]:
+    return np.array([f"x{index}" for index in range(count)], dtype=object)
+
+
 def shuffled_by_name(names: NDArray[np.object_], seed: int = 0) -> Ints:
     """An order of the columns that depends on their names and the seed, not on their places."""
+    return _shuffled(tuple(map(format, names.tolist())), int(seed)).copy()
+
+
+@lru_cache(maxsize=16)  # every fold asks again, and hashing 50,000 names outlasts ranking them
+def _shuffled(names: tuple[str, ...], seed: int) -> Ints:
     texts = (f"{seed}:{name}".encode(errors="replace") for name in names)
     keys = b"".join(blake2b(text, digest_size=8).digest() for text in texts)
     return np.argsort(np.frombuffer(keys, dtype="<u8"), kind="stable")
@@ -217,6 +235,8 @@ def _stays_sparse(X: Any, like: Table | None) -> bool:
 
 
 def _as_matrix(X: Any) -> NDArray[Any]:
+    if type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind in "iufb":
+        return X
     if sparse.issparse(X):
         if np.prod(X.shape, dtype=float) > MOST_DENSE_CELLS:
             raise InputError(
@@ -235,6 +255,8 @@ def _as_matrix(X: Any) -> NDArray[Any]:
 
 def _same_columns(X: Any, like: Table) -> Any:
     if like.named and has_names(X):
+        if X.columns.tolist() == like.names.tolist():
+            return X
         if absent := [name for name in like.names if name not in X.columns]:
             raise InputError(f"These rows lack the column {absent[0]!r}. Add it, even if empty.")
         return X[list(like.names)]

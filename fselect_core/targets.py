@@ -12,6 +12,7 @@ from fselect_core.errors import InputError
 from fselect_core.methods import Task
 
 MOST_NUMBERED_CLASSES = 20
+_GLANCE = 100
 
 
 def as_series(y: Any) -> "pd.Series[Any]":
@@ -21,13 +22,17 @@ def as_series(y: Any) -> "pd.Series[Any]":
             "Pass the column to predict."
         )
     if isinstance(y, pd.Series | pd.Categorical):
-        return pd.Series(y).infer_objects()
+        return _inferred(y if isinstance(y, pd.Series) else pd.Series(y))
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         return y.iloc[:, 0]
     values = np.asarray(y)
     if values.ndim == 0 or values.size != len(values):
         raise InputError(f"The target has shape {values.shape}. Pass one column to predict.")
-    return pd.Series(values.ravel()).infer_objects()
+    return _inferred(pd.Series(values.ravel()))
+
+
+def _inferred(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    return column.infer_objects() if column.dtype == object else column
 
 
 def task_of(y: Any) -> Task:
@@ -39,6 +44,8 @@ def task_of(y: Any) -> Task:
     if pd.api.types.is_bool_dtype(column) or not pd.api.types.is_numeric_dtype(column):
         return "classification"
     if isinstance(column.dtype, pd.Float64Dtype):
+        return "regression"
+    if column.dtype == float and (np.abs(np.modf(column.to_numpy()[:_GLANCE])[0]) > 0).any():
         return "regression"
     distinct = column.dropna().unique()
     few = len(distinct) <= min(MOST_NUMBERED_CLASSES, max(2, len(column) // 2))
@@ -61,11 +68,11 @@ class Target:
     @classmethod
     def of(cls, y: Any, task: Task | None = None) -> "Target":
         column = as_series(y)
-        if gaps := int(column.isna().sum()):
+        if gaps := np.count_nonzero(pd.isna(column.array)):
             raise InputError(f"The target is missing (NaN) in {gaps} rows. Leave those rows out.")
         if (task or task_of(column)) == "regression":
             return cls(_finite_numbers(column), np.empty(0))
-        codes, classes = pd.factorize(np.asarray(column), sort=True)
+        codes, classes = pd.factorize(np.asarray(column.array), sort=True)
         return cls(codes, np.asarray(classes))
 
     @property
@@ -103,7 +110,7 @@ class Target:
 
 def _finite_numbers(column: "pd.Series[Any]") -> Floats:
     try:
-        values = np.asarray(column, dtype=float)
+        values = np.asarray(column.array, dtype=float)
     except (TypeError, ValueError):
         raise InputError(
             "Regression needs a numeric target, and this one holds text. "

@@ -74,7 +74,7 @@ class Columns:
     def __init__(self, frame: pd.DataFrame, texts: Sequence[Hashable], like: Table | None) -> None:
         self.frame, self.n_rows = frame, len(frame)
         self.texts = {name: Text(frame[name]) for name in texts}
-        self.others = frame.drop(columns=list(texts))
+        self.others = frame.drop(columns=list(texts)) if len(texts) else frame
         self.table = Table.of(self.others, like) if self.others.shape[1] else None
         self._places: dict[Hashable, int] = {
             name: at for at, name in enumerate(self.others.columns)
@@ -95,7 +95,7 @@ class Columns:
         if self.table is None or name not in self._places:
             raise InputError(f"The column {name!r} is free text. Test it for a word or phrase.")
         place = self._places[name]
-        return self.table.values[:, place], self.table.levels[place]
+        return self.table.column(place), self.table.levels[place]
 
     def is_number(self, name: Hashable) -> bool:
         return self.table is not None and bool(self.table.kinds[self._places[name]] == NUMBER)

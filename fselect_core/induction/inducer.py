@@ -120,7 +120,7 @@ class FeatureInducer(TransformerMixin, BaseEstimator):
             WAYS.find(self.method)
             problem = Problem.of(frame, y, groups, time, task_for(y, self.learner, self.scoring))
             allowed = np.flatnonzero(~frame.columns.isin(barred))
-            found = self._induce(problem, allowed, texts, own, progress)
+            found = self._induce(problem, frame, allowed, texts, own, progress)
         self.formulas_: dict[str, Formula] = {}
         self.gains_: dict[str, float] = {}
         for formula, gain, *_ in [*(Found(each, np.nan) for each in own), *found]:
@@ -144,6 +144,7 @@ class FeatureInducer(TransformerMixin, BaseEstimator):
     def _induce(
         self,
         problem: Problem,
+        frame: pd.DataFrame,
         allowed: Ints,
         texts: Sequence[Hashable],
         own: list[Formula],
@@ -155,11 +156,12 @@ class FeatureInducer(TransformerMixin, BaseEstimator):
             raise InputError(f"There is no family {unknown[0]!r}. Choose from: {FAMILIES}.")
         limit = min(MOST_ROWS, _MOST_ROWS_TIMES_CLASSES // max(problem.target.n_classes, 1))
         if len(problem) > limit:
-            problem = problem.take(sample_rows(problem.target, limit, True, self.random_state or 0))
+            rows = sample_rows(problem.target, limit, True, self.random_state or 0)
+            problem, frame = problem.take(rows), frame.iloc[rows]
         groups = groups_with_copies(problem.table, problem.groups)[0]
         if groups is not None and len(np.unique(groups)) > _NEARLY_ALL * len(groups):
             groups = None
-        frame = problem.raw.iloc[:, allowed]
+        frame = frame if len(allowed) == frame.shape[1] else frame.iloc[:, allowed]
 
         def pause() -> None:
             report(progress, "Building features", 1 - 0.7**rounds)
@@ -168,6 +170,7 @@ class FeatureInducer(TransformerMixin, BaseEstimator):
             nonlocal rounds
             rounds += 1
 
+        pause()
         columns = Columns(frame, [name for name in texts if name in frame.columns], None)
         blank = Model(np.empty((0, len(frame))), problem.target)
         growth = Growth(Proposals(columns, families, blank, pause), own, groups)

@@ -20,7 +20,7 @@ MOST_TESTS, MOST_AMOUNTS, MOST_WORDS = 1000, 500, 300
 MOST_LEVELS, FEW_VALUES, MOST_LEAVES = 30, 8, 6
 _THRESHOLDS_IN_ALL, _MOST_AGREEMENTS, _MOST_SWITCHES = 300, 2000, 30
 _SHORTLIST = 30
-_CELLS_AT_ONCE = 500_000
+_CELLS_AT_ONCE, _COLUMNS_AT_ONCE = 500_000, 200
 
 
 class Proposals:
@@ -53,7 +53,9 @@ class Proposals:
         columns, alike = self.columns, defaultdict(list)
         names = sorted(columns.others.columns, key=reading_order)
         cuts = int(np.clip(_THRESHOLDS_IN_ALL // max(len(names), 1), 1, 9))
-        for name in names:
+        for at, name in enumerate(names):
+            if at % _COLUMNS_AT_ONCE == 0:
+                self.pause()
             values, levels = columns.codes(name)
             known = values[~np.isnan(values)]
             if FEWEST_ROWS <= len(known) <= len(values) - FEWEST_ROWS:

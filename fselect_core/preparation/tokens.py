@@ -58,8 +58,9 @@ def _is_prose(column: "pd.Series[Any]") -> bool:
     # Spaces alone part the words here, so that dates, paths and codes count as one.
     pieces = [piece for text in sample for piece in text.split() if piece[0].isalpha()]
     length = max(len(pieces), sum(map(unspaced_words, sample))) / len(sample)
-    running = sum(map(starts_small, pieces)) > len(pieces) / 3
-    prose = length >= _PARAGRAPH or (length >= _FEWEST_WORDS and running)
+    prose = length >= _PARAGRAPH or (
+        length >= _FEWEST_WORDS and sum(map(starts_small, pieces)) > len(pieces) / 3
+    )
     varied = len(distinct) > len(filled) / 2 or (
         len(distinct) > _MANY_TEXTS and length >= _SENTENCE
     )

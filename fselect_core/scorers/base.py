@@ -107,8 +107,13 @@ def best_first(merits: Floats, names: NDArray[np.object_], seed: int) -> Ints:
     fractions, exponents = np.frexp(merits)
     with np.errstate(over="ignore"):
         rounded = np.ldexp(np.round(fractions * 2.0**_BITS), exponents - _BITS)
+    order = np.argsort(-rounded)
+    if (rounded[order[1:]] < rounded[order[:-1]]).all():
+        return order
     _, tier, sizes = np.unique(-rounded, return_inverse=True, return_counts=True)
     tied, luck = np.flatnonzero(sizes[tier] > 1), np.zeros(len(merits), dtype=np.intp)
+    if 4 * len(tied) > len(merits):  # the order of all the names is remembered between folds
+        tied = np.arange(len(merits))
     luck[tied[shuffled_by_name(names[tied], seed)]] = np.arange(len(tied))
     return np.argsort(tier * len(merits) + luck)
 

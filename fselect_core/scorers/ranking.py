@@ -1,7 +1,7 @@
 """From any scorer to an order: the rules for constant columns, ties and false discoveries."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from fselect_core.arrays import Bools, Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.problem import Problem
+from fselect_core.progress import stoppable
 from fselect_core.scorers.base import Run, Scored, Scorer, best_first, column_blocks
 from fselect_core.scorers.catalogue import DEFAULT_SCORER, find_scorer
 from fselect_core.scorers.screen import MOST_WORDS, screen_note, survivors
@@ -72,16 +73,20 @@ def rank_columns(
         known = ", ".join(method.settings) or "none"
         raise InputError(f"{method.label} has no setting {unknown[0]!r}. Its settings: {known}.")
     varies = varying(table.cells)
+    every_one_varies = varies.all()
     # A user's function may count on getting every column.
     given = np.arange(len(varies)) if callable(scorer) else np.flatnonzero(varies)
     if varies.any() and np.ptp(problem.target.values) > 0:
         part = problem if len(given) == len(varies) else problem.select(given)
         compute = _on_sparse if part.table.is_sparse and not callable(scorer) else _on_whole
-        found = compute(method, part, run, settings or {})
+        with stoppable(run.progress, "Ranking") as progress:
+            found = compute(method, part, replace(run, progress=progress), settings or {})
     else:
         found = Scored(np.zeros(len(given)))
 
     def spread(values: Floats, otherwise: float) -> Floats:
+        if every_one_varies and np.isfinite(values).all():
+            return np.array(values, dtype=float)
         whole = np.full(len(varies), otherwise)
         whole[given] = np.nan_to_num(values, nan=otherwise)
         return np.where(varies, whole, otherwise)

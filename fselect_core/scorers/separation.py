@@ -16,9 +16,10 @@ from fselect_core.scorers.base import (
 from fselect_core.scorers.moments import (
     NO_SPREAD,
     Moments,
-    averages,
     class_sizes,
+    column_means,
     is_sound,
+    mean_squares,
     moments,
 )
 
@@ -26,15 +27,14 @@ from fselect_core.scorers.moments import (
 def variance(problem: Problem, run: Run) -> Scored:
     """A category gets half its Gini impurity, which for two levels is the variance of 0 and 1."""
     table = problem.table
-    even = np.full((1, len(table)), 1 / len(table))
     with np.errstate(over="ignore", invalid="ignore"):
-        (means,), (squares,) = averages(table.cells, even, even)
+        means, squares = column_means(table.cells), mean_squares(table.cells)
         scores = squares - means**2
         doubtful = np.flatnonzero(~is_sound(scores, squares) & ~table.is_category)
         for columns, block in column_blocks(table.cells, doubtful):
             scores[columns] = np.nanvar(block, axis=0)
     for column in np.flatnonzero(table.is_category):
-        shares = np.bincount(level_codes(table.values[:, column])) / len(table)
+        shares = np.bincount(level_codes(table.column(column))) / len(table)
         scores[column] = (1 - shares @ shares) / 2
     return Scored(scores)
 
@@ -76,7 +76,7 @@ def roc(problem: Problem, run: Run) -> Scored:
 
 
 def golub(problem: Problem, run: Run) -> Scored:
-    views, shares = moments(problem), class_sizes(problem)[:, None] / len(problem)
+    views, shares = moments(problem, within=True), class_sizes(problem)[:, None] / len(problem)
     rest_means = -views.means * shares / (1 - shares)
     squares = shares * (views.variances + views.means**2)
     rest_variances = (squares.sum(axis=0) - squares) / (1 - shares) - rest_means**2

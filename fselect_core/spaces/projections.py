@@ -78,17 +78,18 @@ def project(
             f"These axes use the target, so they were fitted on {len(train):,} rows and only "
             f"the {len(shown):,} held-out rows are drawn."
         )
-    frame = X.iloc[shown]
+    frame = labelled = X.iloc[shown]
     if unlabelled is not None and len(unlabelled):
         frame = pd.concat([frame, unlabelled[X.columns].iloc[:MOST_UNLABELLED_SHOWN]])
     preparer = Preparer(preparation)
-    seen = preparer.fit_transform(X.iloc[train], target.take(train))
+    seen = preparer.fit_transform(labelled if shown is train else X.iloc[train], target.take(train))
     if len(seen) < _FEWEST_ROWS or np.count_nonzero(np.ptp(seen, axis=0)) < 2:
         raise InputError(
             f"{label} needs at least two columns that vary and {_FEWEST_ROWS} rows to fit on. "
             "Add columns or rows."
         )
-    inputs, weights, explained = preparer.transform(frame), None, None
+    inputs = seen if shown is train and len(frame) == len(seen) else preparer.transform(frame)
+    weights = explained = None
     names = [f"{label} axis {number}" for number in (1, 2)]
     if method == "pca":
         pca = PCA(min(10, *seen.shape), random_state=0).fit(seen)

@@ -15,6 +15,7 @@ from fselect_core.table import names_of
 from fselect_core.targets import Target, as_series
 
 MOST_UNLABELLED_SHOWN = 500
+_MOST_AXES = 100  # each kind of picture has its own, lower limit
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +70,8 @@ def view_of(
     """`columns`, by default all, become the axes; those named in `log` get a log scale."""
     X, y = as_frame(X), as_series(y)
     columns = list(X.columns if columns is None else columns)
+    if len(columns) > _MOST_AXES:
+        raise InputError(f"A picture has a few axes, not {len(columns):,}. Name the columns.")
     if absent := [name for name in columns if name not in X.columns]:
         raise InputError(f"There is no column {absent[0]!r}. Check its spelling.")
     if len(set(columns)) < len(columns):
