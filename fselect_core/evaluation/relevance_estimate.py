@@ -11,7 +11,7 @@ from fselect_core.evaluation.relevance_company import Company
 from fselect_core.evaluation.relevance_exact import Finding
 from fselect_core.evaluation.relevance_trials import FEWEST_GROUPS, Trials
 from fselect_core.problem import Problem
-from fselect_core.progress import ProgressCallback, report, share_of
+from fselect_core.progress import ProgressCallback, listening, report, share_of, stoppable
 from fselect_core.splits import make_splits
 
 _FALSE_ALARM = 0.05  # for the whole table, not for each column; three trials share it
@@ -38,19 +38,22 @@ def estimate(
     rng, (all_rows, width) = np.random.default_rng(seed), problem.table.shape
     problem = _sampled(problem, int(np.clip(_MOST_CELLS // width, 300, _MOST_ROWS)), rng)
     splits = make_splits(problem, _FOLDS, seed)
+    problem = problem.dense()  # the copies are shuffled in place
     notes = list(splits.notes)
     if len(problem) < all_rows:
         notes.append(f"The estimate uses a sample of {len(problem):,} of the {all_rows:,} rows.")
     if problem.groups is not None and len(np.unique(problem.groups)) < FEWEST_GROUPS:
         notes.append("With so few groups, only differences within a group count as evidence.")
-    trials = Trials(_with_shuffled_copies(problem, rng), splits, seed, n_jobs)
     stage = "Comparing columns with shuffled copies"
-    evidence, of_copies = np.split(trials.help_given(share_of(progress, stage, 0, 0.45)), [width])
+    with stoppable(share_of(progress, stage, 0, 0.45), stage) as part:
+        trials = Trials(_with_shuffled_copies(problem, rng), splits, seed, n_jobs)
+        evidence, of_copies = np.split(trials.help_given(part), [width])
     bar = max(float(stats.norm.isf(_FALSE_ALARM / 3 / width)), float(of_copies.max()))
     ranked = np.argsort(-evidence, kind="stable")
     # A small effect can hide behind large ones, and shows only once they are accounted for.
     if len(clear := ranked[evidence[ranked] > bar][:_MOST_LEFT_OUT]):
-        evidence = np.maximum(evidence, trials.help_beside(clear)[:width])
+        with listening(progress, stage, 0.45):
+            evidence = np.maximum(evidence, trials.help_beside(clear)[:width])
         ranked = np.argsort(-evidence, kind="stable")
     found = ranked[evidence[ranked] > bar]
     tried = ranked[: min(len(found) + _SECOND_CHANCES, _MOST_LEFT_OUT)]

@@ -33,9 +33,9 @@ class _TooLargeError(Exception):
 
 def exact_findings(problem: Problem, progress: ProgressCallback | None) -> list[Finding] | None:
     """None unless the table is a complete truth table, and small enough to search."""
-    values, y = problem.table.values, problem.target.values
-    if values.shape[1] > _MOST_COLUMNS:
+    if problem.table.shape[1] > _MOST_COLUMNS:
         return None
+    values, y = problem.table.values, problem.target.values
     columns = [pd.factorize(column, use_na_sentinel=False)[0] for column in values.T]
     measured = not problem.target.n_classes and len(set(y)) == len(y) and (y % 1).any()
     if measured or max(column.max() for column in columns) >= _MOST_LEVELS:

@@ -15,7 +15,8 @@ from fselect_core.learners.base import row_weights
 from fselect_core.parallel import map_in_threads
 from fselect_core.preparation import Preparer
 from fselect_core.problem import Problem
-from fselect_core.progress import ProgressCallback, Tally, report
+from fselect_core.progress import ProgressCallback, Tally, checkpoint, report
+from fselect_core.scorers.moments import mid_ranks
 from fselect_core.splits import Splits
 
 FEWEST_GROUPS = 10
@@ -36,6 +37,25 @@ class _Fold:
     owners: Ints
 
 
+def _moves(tree: Any, unseen: Floats) -> tuple[Ints, Ints, Floats]:
+    """For each split that a held-out row passes: the row, the column, and how far it is moved.
+
+    Moves are measured from the mean of the held-out rows at that split. Otherwise a rare value,
+    which sends them all one way, would get the credit for the splits that brought them there.
+    """
+    rows, nodes = tree.decision_path(unseen).nonzero()
+    forks, values = np.flatnonzero(tree.feature >= 0), tree.value[:, :, 0]
+    left, right = tree.children_left[forks], tree.children_right[forks]
+    passing = np.bincount(nodes, minlength=tree.node_count)[:, None]
+    share_left = passing[left] / np.maximum(passing[forks], 1)
+    moves, split_on = np.zeros(values.shape, np.float32), np.zeros(tree.node_count, np.intp)
+    apart = values[left] - values[right]
+    moves[left], moves[right] = apart * (1 - share_left), -apart * share_left
+    split_on[left] = split_on[right] = tree.feature[forks]
+    rows, nodes = rows[nodes > 0], nodes[nodes > 0]
+    return rows, split_on[nodes], moves[nodes]
+
+
 class Trials:
     """Evidence is summed over bundles of held-out rows that are about independent of each other:
     whole groups, or stretches of time. It comes as a z score, normal where there is no effect.
@@ -53,6 +73,7 @@ class Trials:
             self.outputs, self.weights = ((y - y.mean()) / y.std())[:, None], np.ones(rows)
         self.folds = []
         for train, test in splits.folds:
+            checkpoint()
             preparer = Preparer()
             seen = preparer.learn(problem.table.take(train), problem.target.take(train))
             unseen = np.clip(preparer.apply(problem.table.take(test)), -1e30, 1e30)
@@ -138,9 +159,10 @@ class Trials:
     def _trends(self, outputs: Floats) -> Floats:
         """Each column alone, since a forest credits only a few of many similar ones."""
         rows, preparer = self.held_out, Preparer()
-        ranks = stats.rankdata(preparer.learn(self.problem.table.take(rows), None), axis=0)
+        ranks = mid_ranks(preparer.learn(self.problem.table.take(rows), None))
         ranks, best = self._centred(ranks, rows), np.zeros(self.width)
         for misses in (self._centred(outputs, rows) * self.weights[rows, None]).T:
+            checkpoint()
             credits = ranks * misses[:, None] * np.sign(misses @ ranks)
             variances = np.square(ranks).sum(axis=0) * np.square(misses).mean()
             np.maximum.at(best, preparer.owners_, self._surety(credits, variances))
@@ -162,13 +184,8 @@ class Trials:
             share = float(np.clip(50 / len(columns), 0.1, 0.5))
             for tree, unseen in self._trees(fold, columns, _SCREENING_TREES, share, leaf):
                 gains += tree.compute_feature_importances(normalize=False)
-                parents, forks = np.zeros(tree.node_count, int), np.flatnonzero(tree.feature >= 0)
-                parents[tree.children_left[forks]] = parents[tree.children_right[forks]] = forks
-                moves = tree.value[:, :, 0] - tree.value[parents, :, 0]
-                rows, nodes = tree.decision_path(unseen).nonzero()
-                rows, nodes = rows[nodes > 0], nodes[nodes > 0]
-                owners = fold.owners[columns[tree.feature[parents[nodes]]]]
-                np.add.at(moved, (rows, owners), moves[nodes].astype(np.float32))
+                rows, split_on, moves = _moves(tree, unseen)
+                np.add.at(moved, (rows, fold.owners[columns[split_on]]), moves)
             if len(columns) <= _NARROWEST_SCREEN:
                 return moved
             fewer = max(_NARROWEST_SCREEN, len(columns) // 3)
