@@ -12,6 +12,7 @@ from fselect_core.evaluation.answer import Answer
 from fselect_core.evaluation.details import curve_and_losses
 from fselect_core.evaluation.final_model import final_pipeline
 from fselect_core.evaluation.giveaways import giveaways
+from fselect_core.evaluation.inputs import unpacked
 from fselect_core.evaluation.nested import Study, has_rows
 from fselect_core.evaluation.recipe import Recipe
 from fselect_core.evaluation.roles import ADDS_LITTLE, NO_USE, roles
@@ -62,13 +63,9 @@ def analyze(
     your own to score beside ours. `progress` first receives a provisional `Answer` as `partial`.
     Free text becomes words inside each fold; `words` changes how.
     """
-    notes: list[str] = []
+    notes = list(X.notes) if isinstance(X, Dataset) else []
     features = with_words(features, X, words)
-    if isinstance(X, Dataset):
-        if y is not None:
-            raise InputError("A Dataset holds its target. Choose it in load(), and pass no y.")
-        groups, time = (X.groups if groups is None else groups), (X.time if time is None else time)
-        X, y, test, notes = X.X, X.y, test or (X.X_test, X.y_test), list(X.notes)
+    X, y, groups, time, test = unpacked(X, y, groups, time, test)
     problem = Problem.of(X, y, groups, time, task_for(y, None, scoring))
     if len(problem) < _FEWEST_ROWS:
         raise InputError(f"{len(problem)} rows are too few to hold any out. Give at least 6.")
@@ -141,7 +138,8 @@ class _Job:
         if isinstance(recipe.cv, int | str) or hasattr(recipe.cv, "method"):
             most = max(MOST_ROWS, _MOST_NESTED_CELLS // _dense_width(problem))
             problem = self._sampled(problem, min(most, MOST_NESTED_ROWS), seed)
-        flagged = self._giveaways(problem, recipe) if check else []
+        with listening(progress, _STAGE, 0.0):
+            flagged = self._giveaways(problem, recipe) if check else []
         end = 0.5 if flagged else 1.0
         procedure, cv = recipe.procedure(self.metric), recipe.outer_folds(len(problem))
         nesting = share_of(progress, _STAGE, 0, 0.8 * end)
@@ -150,7 +148,8 @@ class _Job:
             answer = self._outline(study, recipe, study.final.selector.learner_)
         measuring = share_of(progress, "Measuring what each column is worth", 0.8 * end, end)
         curve, losses = curve_and_losses(study, self.n_jobs, measuring)
-        columns = self._described(answer, losses)
+        with listening(measuring, "", 1.0):
+            columns = self._described(answer, losses)
         columns.loc[columns.index.isin(flagged), "flag"] = GIVES_AWAY
         answer = replace(answer, columns=columns, curve=curve, flagged=flagged)
         if self.test is not None:

@@ -9,23 +9,26 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from fselect_core.errors import InputError
 from fselect_core.evaluation.contenders import CONTENDERS, KEPT_VARIANCE, Components, KeepAll
 from fselect_core.evaluation.differences import overlap, pairwise
+from fselect_core.evaluation.inputs import unpacked
 from fselect_core.evaluation.intervals import interval
 from fselect_core.evaluation.nested import Evaluation, Study, with_test_rows
 from fselect_core.evaluation.procedure import Choice, Procedure, final_step
 from fselect_core.evaluation.recipe import Recipe
+from fselect_core.evaluation.word_steps import ScreenWords, last_words
 from fselect_core.evaluation.wording import listed, with_interval
 from fselect_core.induction import followed_by
-from fselect_core.learners import task_for
-from fselect_core.loading import Dataset
+from fselect_core.learners import takes_sparse, task_for
 from fselect_core.metrics import Metric, find_metric
 from fselect_core.preparation import Preparation, Preparer
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, report, share_of
+from fselect_core.scorers.screen import needs_screen, screen_note
 from fselect_core.selection import AutoSelector
 from fselect_core.selection.base import whole_number
 from fselect_core.splits import Resampling, Splits, make_splits
@@ -180,13 +183,7 @@ def compare(
     `progress` receives the comparison so far as `partial`. `features` is a transformer that
     builds columns for every method, refitted inside every fold.
     """
-    if isinstance(X, Dataset):
-        if y is not None:
-            raise InputError("A Dataset holds its target. Choose it in load(), and pass no y.")
-        groups, time = (X.groups if groups is None else groups), (X.time if time is None else time)
-        if test is None and X.X_test is not None:
-            test = X.X_test, X.y_test
-        X, y = X.X, X.y
+    X, y, groups, time, test = unpacked(X, y, groups, time, test)
     problem = Problem.of(X, y, groups, time, task_for(y, learner, scoring))
     metric = find_metric(scoring, problem.task, problem.target.n_classes)
     problem, seal = _put_aside(problem, test, random_state)
@@ -194,13 +191,18 @@ def compare(
     if n_features != "auto":
         n_features = whole_number("n_features", n_features)
     shared = _Alone(KeepAll(), learner or "knn", metric, preparation, random_state)
-    procedures = {ALL_COLUMNS: shared, PCA: _pca(shared, n_features)}
+    has_words = _has_many_words(problem, features)
+    procedures = {ALL_COLUMNS: shared, PCA: _pca(shared, n_features, has_words)}
+    notes = [*splits.notes, *[screen_note(PCA)] * has_words]
+    if has_words and not takes_sparse(shared.learner_for(None, problem)):
+        procedures[ALL_COLUMNS] = replace(shared, selector=ScreenWords())
+        notes.append(screen_note("The model on all columns needs a dense table, and"))
     for label, method in _labelled(methods, problem).items():
         procedures[label] = _procedure(method, shared, learner, n_features, problem)
     for label, each in procedures.items():
         procedures[label] = replace(each, selector=followed_by(features, each.selector))
 
-    found = Comparison({}, {}, list(splits.notes), len(problem), splits, procedures, seal)
+    found = Comparison({}, {}, notes, len(problem), splits, procedures, seal)
     for index, (label, procedure) in enumerate(procedures.items()):
         start, end = index / len(procedures), (index + 1) / len(procedures)
         part, began = share_of(progress, f"Scoring {label}", start, end), perf_counter()
@@ -224,6 +226,16 @@ def compare(
         )
         report(progress, f"Scoring {label}", end, found)
     return found
+
+
+def _has_many_words(problem: Problem, features: Any) -> bool:
+    """A fold's words are among those of all the rows, whose targets play no part here."""
+    if (words := last_words(features)) is None or problem.table.is_sparse:
+        return needs_screen(problem.table)
+    try:
+        return needs_screen(clone(words).fit_table(problem.raw))
+    except InputError:  # an earlier step may make the text, and the folds report any real fault
+        return False
 
 
 def _put_aside(problem: Problem, test: Any, seed: int) -> tuple[Problem, Seal | None]:
@@ -271,10 +283,11 @@ def _procedure(
     return replace(shared, selector=method, learner=None if chooses_learner else learner)
 
 
-def _pca(shared: _Alone, n_features: Any) -> _Alone:
+def _pca(shared: _Alone, n_features: Any, has_words: bool) -> _Alone:
     """The components keep their own scales: standardising them would blow up the faint ones."""
     components = Components(KEPT_VARIANCE if n_features == "auto" else n_features)
-    steps = [
+    steps: list[tuple[str, Any]] = [
+        *[("screen", ScreenWords())] * has_words,
         ("prepare", Preparer(shared.preparation, True)),
         ("pca", components.set_params(random_state=shared.seed)),
         ("all", KeepAll()),

@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from fselect_core.arrays import Ints
 from fselect_core.evaluation.nested import Study
+from fselect_core.evaluation.procedure import Choice
 from fselect_core.objectives import STAY, Resampled
 from fselect_core.parallel import map_in_threads
 from fselect_core.predictions import Predictions
-from fselect_core.progress import ProgressCallback, Tally
+from fselect_core.progress import ProgressCallback, Tally, checkpoint, stoppable
 from fselect_core.sampling import sample_rows
 from fselect_core.selection.auto import MOST_ROWS, sizes_up_to
 from fselect_core.selection.routes import ROUTES
@@ -35,7 +37,12 @@ def curve_and_losses(
     tally = Tally(progress, "Measuring what each column is worth", len(scorer.folds))
 
     def run(index: int) -> tuple[Predictions, dict[object, float]]:
-        choice, (train, test) = study.choices[index], scorer.folds[index]
+        with stoppable(tally.part(index), "") as part:
+            return measure(study.choices[index], *scorer.folds[index], part)
+
+    def measure(
+        choice: Choice, train: Ints, test: Ints, part: ProgressCallback | None
+    ) -> tuple[Predictions, dict[object, float]]:
         target = study.problem.target.take(train)
         train = train[sample_rows(target, MOST_ROWS, metric.balanced, procedure.seed)]
         both = choice.built(study.problem.take(np.append(train, test))).without_frame()
@@ -45,13 +52,14 @@ def curve_and_losses(
             both.task, metric, procedure.preparation, procedure.seed, len(train)
         )
         seen, unseen = (both.take(rows) for rows in fold)
-        by_size = predict_by_size(seen, unseen, order, sizes, learner, metric, tally.part(index))
+        by_size = predict_by_size(seen, unseen, order, sizes, learner, metric, part)
 
         units = np.arange(len(choice.columns))
         one_fold = replace(scorer.splits, folds=[fold], tiny=False)
         objective = Resampled(
             both.select(choice.columns), list(units[:, None]), learner, metric, one_fold
         )
+        objective.on_pause = checkpoint
         scores = objective(frozenset(units.tolist()), np.append(STAY, units[:_MOST_DROPPED])).scores
         return by_size, dict(zip(choice.names, scores[0] - scores[1:], strict=False))
 

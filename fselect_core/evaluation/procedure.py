@@ -13,7 +13,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from fselect_core.arrays import Ints
 from fselect_core.errors import Cancelled, InputError
-from fselect_core.evaluation.word_steps import flat_steps, last_words, named_in_words
+from fselect_core.evaluation.word_steps import flat_steps, last_words, named_in_words, rows_for
 from fselect_core.learners import learner_for, takes_sparse
 from fselect_core.learners.fitting import fit_and_predict
 from fselect_core.metrics import Metric
@@ -60,7 +60,7 @@ class Choice:
             for _, step in self.transformers.steps[:-1]:
                 rows = step.transform(rows)
             return _with_words(problem, words, words.table(rows, self.schema), rows)
-        built = self.transformers.transform(problem.raw)
+        built = self.transformers.transform(rows_for(self.transformers, problem))
         return _holding(problem, built, self.transformers, self.schema)
 
     def applied_to(self, problem: Problem) -> Problem:
@@ -157,7 +157,7 @@ def _fit_transformers(
         if hasattr(step, "fit")
         for key, value in _context(step, problem, progress).items()
     }
-    return transformers.fit_transform(problem.raw, y, **context)
+    return transformers.fit_transform(rows_for(transformers, problem), y, **context)
 
 
 def _fit_ending_in_words(

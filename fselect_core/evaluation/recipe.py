@@ -4,15 +4,39 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from fselect_core.arrays import Ints
 from fselect_core.evaluation.procedure import Procedure
 from fselect_core.induction import followed_by
 from fselect_core.metrics import Metric
 from fselect_core.preparation import Preparation
+from fselect_core.problem import Problem
+from fselect_core.progress import ProgressCallback
 from fselect_core.selection import AutoSelector, SearchSelector
+from fselect_core.selection.units import Units
+from fselect_core.selection.workbench import MOST_SCREENED, screened
 from fselect_core.splits import Resampling
 
 _QUICK_COLUMNS = 10
 _ROWS_FOR_A_QUICK_COLUMN = 50  # on fewer, a forward search soon picks noise
+
+
+class _FirstLook(SearchSelector):
+    """On a wide table it searches the columns that the automatic recipe would keep, not all."""
+
+    def choose(self, problem: Problem, progress: ProgressCallback | None) -> Ints:
+        table = problem.table
+        if table.is_sparse or table.shape[1] <= MOST_SCREENED:
+            return super().choose(problem, progress)
+        units = Units.of(table, self.keep, self.exclude, None, self.seed)
+        kept = table.positions(self.keep, "keep")
+        allowed = problem.without_frame().select(units.usable)
+        among = units.usable[screened(allowed, np.searchsorted(units.usable, kept), self.seed)]
+        settings = self.get_params(deep=False) | {"keep": list(table.names[kept]), "exclude": None}
+        search = SearchSelector(**settings).fit_problem(problem.select(among), progress)
+        self.stopped_ = search.stopped_
+        return among[search.chosen_]
 
 
 @dataclass(frozen=True)
@@ -48,6 +72,6 @@ class Recipe:
         if quick:
             most = len(self.keep) + min(_QUICK_COLUMNS, 2 + rows // _ROWS_FOR_A_QUICK_COLUMN)
             most = min(most, self.max_features or most)
-            selector = SearchSelector(quick, max_features=most, patience=2, **shared)
+            selector = _FirstLook(quick, max_features=most, patience=2, **shared)
         selector = followed_by(self.features, selector)
         return Procedure(selector, None, metric, self.preparation, self.random_state)

@@ -5,14 +5,34 @@ from typing import Any
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
+from fselect_core.arrays import Ints
 from fselect_core.errors import InputError
 from fselect_core.induction import FeatureInducer
 from fselect_core.loading import Dataset
 from fselect_core.loading.notes import named
 from fselect_core.preparation import WordFeatures
 from fselect_core.preparation.tokens import text_columns
-from fselect_core.scorers.screen import needs_screen, screen_note
+from fselect_core.problem import Problem
+from fselect_core.progress import ProgressCallback
+from fselect_core.scorers.screen import needs_screen, screen_note, survivors
+from fselect_core.selection import Selector
 from fselect_core.table import Table, has_names, texts_as_column
+
+
+class ScreenWords(Selector):
+    """Of many sparse columns, those that any method that needs a dense table gets to see."""
+
+    def choose(self, problem: Problem, progress: ProgressCallback | None) -> Ints:
+        return survivors(problem)
+
+    def transform(self, X: Any) -> Any:
+        return X.select(self.chosen_) if isinstance(X, Table) else super().transform(X)
+
+
+def rows_for(transformers: Pipeline, problem: Problem) -> Any:
+    """The screen takes the table itself, which spares making thousands of pandas columns."""
+    screens = isinstance(transformers[0], ScreenWords) and problem.table.is_sparse
+    return problem.table if screens else problem.raw
 
 
 def flat_steps(transformer: Any, name: str = "features") -> list[tuple[str, Any]]:

@@ -14,7 +14,7 @@ from fselect_core.parallel import map_in_threads
 from fselect_core.predictions import Predictions, join_models
 from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
-from fselect_core.progress import ProgressCallback, Tally, report
+from fselect_core.progress import ProgressCallback, Tally, report, share_of, stoppable
 from fselect_core.sampling import sample_rows
 from fselect_core.scorers.screen import needs_screen
 from fselect_core.selection.base import Selector, whole_number
@@ -98,8 +98,9 @@ class AutoSelector(Selector):
         self.route_, size = _pick(scores.loc[:most], metric, problem.target)
         self.learner_ = ROUTES[self.route_].learner_name(problem.task)
 
-        bench = Workbench(problem, kept, metric, self.preparation, self.seed)
-        self.order_ = usable[bench.columns[orders(bench, {self.route_}, None)[self.route_]]]
+        with stoppable(share_of(progress, _STAGE, 1, 1), _STAGE):
+            bench = Workbench(problem, kept, metric, self.preparation, self.seed)
+            self.order_ = usable[bench.columns[orders(bench, {self.route_}, None)[self.route_]]]
         report(progress, _STAGE, 1.0)
         return np.asarray(self.order_[:size])
 
@@ -128,8 +129,9 @@ class AutoSelector(Selector):
 
         def run(index: int, trials: list[Trial]) -> Predictions:
             train, test = (problem.take(rows) for rows in splits.folds[index])
-            bench = Workbench(train, kept, metric, self.preparation, self.seed)
-            return _try(bench, test, trials, tally.part(index))
+            with stoppable(tally.part(index), _STAGE) as part:
+                bench = Workbench(train, kept, metric, self.preparation, self.seed)
+                return _try(bench, test, trials, part)
 
         trials = [
             (name, size)

@@ -16,6 +16,7 @@ from fselect_core.metrics import Metric
 from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, share_of
+from fselect_core.sampling import sample_rows
 from fselect_core.scorers import DEFAULT_SCORER, Ranking, Run, rank_columns
 from fselect_core.scorers.forman import FORMULAS, at_random, metric_scores
 from fselect_core.scorers.screen import MOST_WORDS, needs_screen
@@ -23,7 +24,9 @@ from fselect_core.selection.base import Selector, column_count, whole_number
 from fselect_core.selection.rank_gap import last_gap
 from fselect_core.selection.rank_weights import weighted_learner, weights_from
 from fselect_core.selection.sizes import SizeCurve, size_curve, size_grid
-from fselect_core.splits import make_splits
+from fselect_core.splits import Resampling, make_splits
+
+MOST_NEIGHBOUR_ROWS = 10_000  # kNN's cost grows with their square
 
 SIZE_RULES = Catalogue(
     "rule for n_features",
@@ -199,8 +202,16 @@ class RankSelector(Selector):
     ) -> SizeCurve:
         """The learner's held-out score on up to `most` columns, without weights."""
         run = Run(self.seed, 1, None, self._run(problem).needed if self._rule() else None)
-        splits, metric = make_splits(problem, self.cv, self.seed), self.metric_for(problem)
-        learner, notes = super().learner_for(problem, metric), splits.notes
+        metric, rows = self.metric_for(problem), len(problem)
+        learner = super().learner_for(problem, metric)
+        own_folds = self.cv is None or isinstance(self.cv, int | np.integer | str | Resampling)
+        if self.learner in ("knn", None) and own_folds and rows > MOST_NEIGHBOUR_ROWS:
+            sample = sample_rows(problem.target, MOST_NEIGHBOUR_ROWS, metric.balanced, self.seed)
+            problem = problem.take(sample)
+        splits = make_splits(problem, self.cv, self.seed)
+        notes = splits.notes
+        if len(problem) < rows:
+            notes += (f"Sizes were compared on a sample of {len(problem):,} of the {rows:,} rows.",)
         if most > MOST_WORDS and needs_screen(problem.table) and not takes_sparse(learner):
             most = MOST_WORDS
             notes += (f"This learner needs a dense table, so sizes up to {most} were tried.",)

@@ -13,7 +13,7 @@ from fselect_core.methods import BOTH_TASKS, Catalogue, Method, Task
 from fselect_core.metrics import Metric
 from fselect_core.objectives import Resampled
 from fselect_core.preparation import Preparation
-from fselect_core.progress import ProgressCallback, report
+from fselect_core.progress import ProgressCallback, checkpoint, report
 from fselect_core.sampling import sample_rows
 from fselect_core.searches import SEARCHES, Judge, Space
 from fselect_core.selection.workbench import Workbench
@@ -55,6 +55,7 @@ def by_least_squares(bench: Workbench, _: Ints) -> Ints:
             rest = np.argsort(-gains, kind="stable")[: len(gains) - len(order)]
             whole = np.append(order, rest).astype(np.intp)
             return whole[~np.isin(whole, bench.kept)]
+        checkpoint()
         order.append(waiting.pop() if waiting else int(np.argmax(gains)))
         for column in np.flatnonzero(bench.owners == order[-1])[: _FORWARD_STEPS - count]:
             length = np.sqrt(novelty[column])
@@ -108,7 +109,9 @@ def by_neighbours(bench: Workbench, tree_order: Ints) -> Ints:
     units = [np.flatnonzero(bench.owners[prepared] == column) for column in columns]
     learner = make_learner("knn", problem.task, bench.metric, Preparation(scale="none"))
     widths = np.ones(len(units), dtype=np.intp)
-    judge = Judge(Resampled(problem, units, learner, bench.metric, splits), widths)
+    objective = Resampled(problem, units, learner, bench.metric, splits)
+    objective.on_pause = checkpoint
+    judge = Judge(objective, widths)
     space = Space(widths, frozenset(range(len(bench.kept))), len(units), len(bench.kept) + 1)
     steps = SEARCHES["backward"].walk(space.everything, space, judge)
     lasted = np.bincount([unit for step in steps for unit in step.subset])[len(bench.kept) :]

@@ -16,7 +16,7 @@ from fselect_core.objectives.folds import prepares_columns_apart
 from fselect_core.parallel import map_in_threads
 from fselect_core.predictions import Predictions, join_models, join_rows
 from fselect_core.problem import Problem
-from fselect_core.progress import ProgressCallback, Tally, report, share_of
+from fselect_core.progress import ProgressCallback, Tally, report, share_of, stoppable
 from fselect_core.splits import Splits
 
 Ordering = Callable[[Problem, ProgressCallback | None], Ints]
@@ -86,9 +86,10 @@ def size_curve(
 
     def run(index: int) -> tuple[Ints, Predictions]:
         train, test = (problem.take(rows) for rows in scoring.folds[index])
-        order = order_of(train, share_of(tally.part(index), _STAGE, 0, 0.5))
-        rest = share_of(tally.part(index), _STAGE, 0.5, 1)
-        return order, predict_by_size(train, test, order, grid, learner, metric, rest)
+        with stoppable(tally.part(index), _STAGE) as part:
+            order = order_of(train, share_of(part, _STAGE, 0, 0.5))
+            rest = share_of(part, _STAGE, 0.5, 1)
+            return order, predict_by_size(train, test, order, grid, learner, metric, rest)
 
     orders, predicted = zip(*map_in_threads(run, range(len(scoring.folds)), n_jobs), strict=True)
     scores, fold_scores = scoring(predicted)
