@@ -1,5 +1,8 @@
 """`fselect-lab analyze`: its options. The work is imported only once they have been read."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +23,17 @@ class _Command(click.Command):
             return super().parse_args(ctx, args)
         except click.UsageError as error:  # one message, without the usage above it
             raise BadInput(f"{error.format_message()} See --help.") from None
+
+
+@contextmanager
+def _lasting_objects() -> Iterator[None]:
+    """Modules stay until the end, so the collector need not search them, now or on exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _columns(*names: str, help: str) -> Any:
@@ -80,7 +94,8 @@ def analyze_command(**options: Any) -> None:
 
     COLUMNS are names divided by commas. Options that take COLUMNS or a VALUE can be repeated.
     """
-    from fselect_core.cli.run import printable, run
+    with _lasting_objects():
+        from fselect_core.cli.run import printable, run
 
     try:
         run({name: value for name, value in options.items() if value not in (None, ())})
