@@ -215,7 +215,7 @@ def _times(inverse: Floats, vector: Floats, product: Floats) -> None:
         product[i] = _dot(vector, inverse[i])
 
 
-@_loop
+@_entry
 def _invert(rows: Rows, fit: Fit, known: int, n_columns: int, probabilities: Floats) -> None:
     """Border the inverse Hessian of the first `known` columns, one parameter at a time."""
     inverse, mapped, n_planes = fit.inverse, fit.vectors[3], len(rows.penalty)
@@ -262,7 +262,7 @@ def _learn_curvature(inverse: Floats, step: Floats, change: Floats, mixed: Float
                 inverse[i, j] += step[i] * mixed[j] + mixed[i] * step[j]
 
 
-@_loop
+@_entry
 def _minimise(rows: Rows, fit: Fit, n_columns: int, has_inverse: bool) -> None:
     size = n_columns * len(rows.penalty)
     columns, point = fit.columns[:n_columns], fit.point[:size]
@@ -298,11 +298,10 @@ def _minimise(rows: Rows, fit: Fit, n_columns: int, has_inverse: bool) -> None:
         previous = decrement
 
 
-@_entry
 def solve(rows: Rows, fit: Fit, n_columns: int) -> None:
     """Solve for the first of `fit.columns` from `fit.point`, and take the curvature there."""
-    _minimise(rows, fit, n_columns, np.bool_(False))
-    _invert(rows, fit, np.intp(0), n_columns, fit.probabilities)
+    _minimise(rows, fit, n_columns, False)
+    _invert(rows, fit, 0, n_columns, fit.probabilities)
 
 
 @_entry

@@ -144,7 +144,7 @@ def brier(truth: Target, predicted: Predictions, weights: Floats) -> Floats:
     return np.asarray(_mean(np.square(errors, out=errors), weights).sum(axis=1) / 2)
 
 
-def _squared_errors(truth: Target, predicted: Predictions) -> Floats:
+def squared_errors(truth: Target, predicted: Predictions) -> Floats:
     errors = predicted.numbers - truth.values
     return np.asarray(np.square(errors, out=errors))
 
@@ -153,7 +153,7 @@ def _absolute_errors(truth: Target, predicted: Predictions) -> Floats:
     return np.asarray(np.abs(predicted.numbers - truth.values))
 
 
-negative_squared_error = RowSum(_squared_errors)
+negative_squared_error = RowSum(squared_errors)
 negative_absolute_error = RowSum(_absolute_errors)
 
 
@@ -173,4 +173,4 @@ class _Explained(RowSum):
         return super().__call__(truth, predicted, weights)
 
 
-r2 = _Explained(_squared_errors, _variance_shares, best=1.0)
+r2 = _Explained(squared_errors, _variance_shares, best=1.0)

@@ -60,7 +60,7 @@ class FoldScoring:
         weights: Floats = np.ones(len(self.target))
         if self.metric.balanced:
             weights = formulas.equal_class_weights(self.target, weights)
-        scale = 1.0 if self.target.n_classes else -self.target.values.var()
+        scale = 1.0 if self.target.n_classes else self.target.values.var()
         return np.asarray(weights[self.held_out] / (scale * weights[self.held_out].sum()))
 
     @property
@@ -79,32 +79,39 @@ class FoldScoring:
             return self._blend(join_rows(held_out), predicted[-1]), fold_scores
         return fold_scores.mean(axis=1), fold_scores
 
-    def losses(self, predicted: Sequence[Predictions]) -> Floats:
-        """A smooth loss near the scale of 0 to 1: Brier's, or the share of variance missed."""
-        parts = zip(self._truths, predicted, self._stretches, strict=False)
-        return np.asarray(sum(self._loss(*part) for part in parts))
+    def with_losses(self, predicted: Sequence[Predictions]) -> tuple[Floats, Floats, Floats]:
+        """Also a smooth loss near the scale of 0 to 1: Brier's, or the share of variance missed.
 
-    def together(self, joined: Predictions) -> tuple[Floats, Floats, Floats]:
-        """Scores, scores by fold and losses, from the folds' predictions end to end."""
-        formula, truth = self.metric.formula, self._whole_truth
-        if self.pooled:
-            by_fold = self.metric(truth, joined)[:, None]
-        elif isinstance(formula, formulas.RowSum):
-            errors, starts = formula.errors(truth, joined), [x.start for x in self._stretches]
-            errors *= self._row_shares
-            by_fold = formula.best - np.add.reduceat(errors, starts, axis=1)
-        else:
-            _, by_fold = self([joined.take(rows) for rows in self._stretches])
-        return (
-            by_fold.sum(axis=1) / by_fold.shape[1],
-            by_fold,
-            self._loss(truth, joined, slice(None)),
-        )
+        Except for the bootstrap, all the folds' predictions may come as one, end to end.
+        """
+        formula: Any = self.metric.formula
+        parts = list(zip(self._truths, self._stretches, strict=True))
+        if len(predicted) == 1:
+            parts = [(self._whole_truth, slice(0, len(self.held_out)))]
+        summed = isinstance(formula, formulas.RowSum) and not (self.pooled or self.splits.bootstrap)
+        sums, losses = [], np.zeros(len(predicted[0].values))
+        for (truth, rows), part in zip(parts, predicted, strict=False):
+            weights = self._loss_weights[rows]
+            if self.target.n_classes:
+                losses += formulas.brier(truth, part, weights) * weights.sum()
+            else:
+                losses += (errors := formulas.squared_errors(truth, part)) @ weights
+            if summed:
+                if formula.errors is not formulas.squared_errors:
+                    errors = formula.errors(truth, part)
+                sums.append(self._sum_by_fold(errors, rows))
+        if summed:
+            by_fold = formula.best - np.hstack(sums)
+            return by_fold.sum(axis=1) / by_fold.shape[1], by_fold, losses
+        if len(predicted) == 1 and not self.pooled:
+            predicted = [predicted[0].take(rows) for rows in self._stretches]
+        return *self(predicted), losses
 
-    def _loss(self, truth: Target, predicted: Predictions, rows: slice) -> Floats:
-        loss = formulas.brier if self.target.n_classes else formulas.negative_squared_error
-        weights = self._loss_weights[rows]
-        return np.asarray(loss(truth, predicted, weights) * weights.sum())
+    def _sum_by_fold(self, errors: Floats, rows: slice) -> Floats:
+        if rows.stop - rows.start < len(self.held_out):
+            return errors @ self._row_shares[rows, None]
+        errors *= self._row_shares
+        return np.add.reduceat(errors, [stretch.start for stretch in self._stretches], axis=1)
 
     def _blend(self, out_of_bag: Predictions, apparent: Predictions) -> Floats:
         rows = self.held_out

@@ -122,12 +122,12 @@ class Resampled(Objective):
     def _score(self, base: Subset, moves: Ints) -> Scores:
         few = len(moves) * len(self.scoring.held_out) < _MOST_PREDICTIONS_JOINED
         if few and not self._is_heavy(moves) and self._joined:
-            together = self._joined(base, moves)
-            return Scores(*self.scoring.together(together), together.nodes)
-        predicted = self.predict(base, moves)
+            predicted = [self._joined(base, moves)]
+        else:
+            predicted = self.predict(base, moves)
         sizes = [part.nodes for part in predicted if part.nodes is not None]
         nodes = np.mean(sizes, axis=0) if sizes else None
-        return Scores(*self.scoring(predicted), self.scoring.losses(predicted), nodes)
+        return Scores(*self.scoring.with_losses(predicted), nodes)
 
 
 def _refit_piece(

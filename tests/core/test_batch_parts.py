@@ -87,12 +87,25 @@ def test_folds_score_the_same_together_as_apart(learner, scoring, cv):
     problem, metric = Problem.of(X, y), find_metric(scoring, task)
     model, units = fs.make_learner(learner, task, scoring), list(np.arange(5)[:, None])
     objective = Resampled(problem, units, model, metric, make_splits(problem, cv))
-    scoring = objective.scoring
+    scoring, folds, y = objective.scoring, objective.scoring.folds, np.asarray(y)
+    weights = 1 / np.bincount(y)[y[scoring.held_out]] if metric.balanced else None
+
+    def misses(part, fold):
+        if task == "regression":
+            return (part.numbers - y[fold.test]) ** 2 / y.var()
+        return ((part.probabilities - np.eye(3)[y[fold.test]].T) ** 2).sum(axis=1) / 2
+
     for base in ({}, {4}, {0, 2, 4}):
         moves = frozenset(base), np.arange(-1, 5)
-        together, apart = scoring.together(objective._joined(*moves)), objective.predict(*moves)
-        for ours, plain in zip(together, (*scoring(apart), scoring.losses(apart)), strict=True):
-            np.testing.assert_allclose(ours, plain, atol=1e-9)
+        apart = objective.predict(*moves)
+        errors = np.concatenate(
+            [misses(part, fold) for part, fold in zip(apart, folds, strict=True)], 1
+        )
+        for predicted in (apart, [objective._joined(*moves)]):
+            scores, by_fold, losses = scoring.with_losses(predicted)
+            np.testing.assert_allclose(scores, scoring(apart)[0], atol=1e-9)
+            np.testing.assert_allclose(by_fold, scoring(apart)[1], atol=1e-9)
+            np.testing.assert_allclose(losses, np.average(errors, 1, weights), atol=1e-6)
 
 
 @pytest.mark.parametrize("seed", range(30))
