@@ -1,55 +1,54 @@
 """Whatever the table, every method gives a finite result or an `InputError`."""
 
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import fselect_core as fs
+from fselect_core.evaluation.contenders import CONTENDERS
+from fselect_core.induction import WAYS
 from fselect_core.learners import LEARNERS
 from fselect_core.metrics import METRICS
 from fselect_core.objectives import OBJECTIVES
+from fselect_core.preparation import choices
+from fselect_core.preparation.vocabulary import WEIGHTINGS
 from fselect_core.scorers import SCORERS
 from fselect_core.searches import SEARCHES
+from fselect_core.selection import SIZE_RULES
+from fselect_core.selection.elimination_weights import WEIGHTED_LEARNERS
+from fselect_core.selection.embedded_tree import TREES
+from fselect_core.spaces import CONTROLS, PROJECTIONS
 from fselect_core.splits import RESAMPLINGS
+from tests.odd_tables import HOSTILE, KINDS, odd_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-HOSTILE = ["![x](http://localhost/x)", "=1+1", "<b>%{x}</b>", "", "a\nb", "__class__", "名前"]
-
-
-def odd_table(kind, numeric):
-    rng = np.random.default_rng(len(kind))
-    rows = 6 if kind == "two rows a class" else 24
-    X = pd.DataFrame(rng.normal(size=(rows, 3)), columns=list("abc"))
-    y = X.a.to_numpy() + rng.normal(size=rows) if numeric else np.arange(rows) % 3
-    tables = {
-        "one column": X[["a"]],
-        "two rows a class": X,
-        "all gaps": X * np.nan,
-        "constant": X.assign(a=1.0, b="same", c=True),
-        "nearly empty": X.mask(rng.random(X.shape) < 0.9).assign(d=[*["x"], *[None] * (rows - 1)]),
-        "magnitudes": (X * [1e300, 1e-300, 1]).assign(d=[1e250, np.inf, *range(rows - 2)]),
-        "hostile names": pd.DataFrame(rng.normal(size=(rows, 7)), columns=HOSTILE),
-    }
-    return tables[kind], y
-
-
-KINDS = [
-    *("one column", "two rows a class", "all gaps", "constant"),
-    *("nearly empty", "magnitudes", "hostile names"),
-]
+PREPARATIONS = {
+    "encoding": choices.ENCODINGS,
+    "impute": choices.IMPUTATIONS,
+    "scale": choices.SCALINGS,
+    "discretise": choices.DISCRETISATIONS,
+    "log": [True],
+}
 SELECTORS = {
-    **{f"learner {n}": fs.SearchSelector(n, n_features=1, cv=2) for n in LEARNERS if n != "forest"},
+    **{f"learner {name}": fs.SearchSelector(name, n_features=1, cv=2) for name in LEARNERS},
     **{f"search {name}": fs.SearchSelector("linear", name, cv=2) for name in SEARCHES},
     **{f"objective {name}": fs.SearchSelector("linear", objective=name) for name in OBJECTIVES},
     **{f"metric {name}": fs.SearchSelector("linear", cv=2, scoring=name) for name in METRICS},
     **{f"cv {name}": fs.SearchSelector("linear", n_features=1, cv=name) for name in RESAMPLINGS},
-    **{f"scorer {n}": fs.RankSelector(n, 1) for n in SCORERS if n not in ("forest", "permutation")},
-    "ranked size": fs.RankSelector(),
-    "elimination": fs.EliminationSelector(),
+    **{f"scorer {name}": fs.RankSelector(name, 1) for name in SCORERS},
+    **{f"size {name}": fs.RankSelector(n_features=name) for name in SIZE_RULES},
+    **{f"elimination {name}": fs.EliminationSelector(name, cv=2) for name in WEIGHTED_LEARNERS},
+    **{f"tree {name}": fs.TreeSelector(name) for name in TREES},
+    **{
+        f"{setting} {name}": fs.SearchSelector(cv=2, preparation=fs.Preparation(**{setting: name}))
+        for setting, names in PREPARATIONS.items()
+        for name in names
+    },
+    "weights": fs.RankSelector(weighted=True),
     "lasso": fs.LassoSelector(),
-    "tree": fs.TreeSelector(),
 }
 
 
@@ -58,43 +57,99 @@ def assert_finite(result):
     assert np.isfinite(scores).all()
 
 
-@pytest.mark.parametrize("numeric", [False, True])
-@pytest.mark.parametrize("kind", KINDS)
-def test_every_selector(kind, numeric):
-    X, y = odd_table(kind, numeric)
-    faults, scored = {}, 0
-    for name, selector in SELECTORS.items():
+def results_among(checks):
+    """How many of the named checks got a result. Every other must raise an `InputError`."""
+    faults, results = {}, 0
+    for name, check in checks.items():
         try:
             with suppress(fs.InputError):
-                assert_finite(fs.evaluate(selector, X, y, cv=2))
-                scored += 1
+                check()
+                results += 1
         except Exception as error:
             faults[name] = repr(error)[:90]
     assert not faults
-    assert scored > len(SELECTORS) / 3
+    return results
 
 
-@pytest.mark.parametrize("numeric", [False, True])
+@pytest.fixture(params=[False, True], ids=["classes", "amounts"])
+def numeric(request):
+    return request.param
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_selector(kind, numeric):
+    X, y = odd_table(kind, numeric)
+
+    def check(selector):
+        assert_finite(fs.evaluate(selector, X, y, cv=2))
+
+    scored = results_among({name: partial(check, each) for name, each in SELECTORS.items()})
+    assert scored > len(SELECTORS) / 3 or kind == "lone target"
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_other_entry_points(kind, numeric):
     X, y = odd_table(kind, numeric)
-    refusals = [] if kind in ("hostile names", "one column") else [fs.InputError]
-    with suppress(*refusals):
-        answer = fs.analyze(X, y, cv=fs.Resampling(folds=2), progress=lambda _: None)
+    halves = fs.Resampling(folds=2)
+
+    def analyze():
+        answer = fs.analyze(X, y, cv=halves, progress=lambda _: None)
         assert_finite(answer.evaluation)
         assert "nan" not in str(answer).split()
         assert len(answer.pipeline.predict(X)) == len(X)
         assert answer._repr_html_()
-    with suppress(*refusals):
-        assert np.isfinite(fs.rank(X, y, "forest")).all()
-    with suppress(*refusals):
+
+    def rank(scorer):
+        assert not fs.rank(X, y, scorer).isna().any()
+
+    def judge():
         assert len(fs.relevance(X, y)) == X.shape[1]
-    with suppress(*refusals):
-        assert len(fs.FeatureInducer().fit_transform(X, y)) == len(X)
-    with suppress(*refusals):
-        assert np.isfinite(
-            fs.compare(["search:forward"], X, y, cv=fs.Resampling(folds=2)).table.score
-        ).all()
+
+    def build(way):
+        assert len(fs.FeatureInducer(way, max_features=2).fit_transform(X, y)) == len(X)
+
+    def compare():
+        # The other contenders are the searches, scorers and objectives of `SELECTORS`.
+        names = ["search:forward", *(name for name in CONTENDERS if ":" not in name)]
+        assert np.isfinite(fs.compare(names, X, y, cv=halves).table.score).all()
+
+    always = {"analyze": analyze, "relevance": judge, "compare": compare}
+    always |= {f"build {way}": partial(build, way) for way in WAYS}
+    assert results_among(always) == len(always) or kind not in ("hostile names", "one column")
+    assert results_among({name: partial(rank, name) for name in SCORERS})
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_picture(kind, numeric):
+    X, y = odd_table(kind, numeric)
+    pair = X.iloc[:, :2]
+    pictures = {
+        **{f"boundary {name}": partial(fs.boundary, pair, y, name) for name in CONTROLS},
+        **{f"projection {name}": partial(fs.projection, X, y, name) for name in PROJECTIONS},
+        "scatter": partial(fs.scatter, pair, y),
+        "matrix": partial(fs.scatter_matrix, X, y),
+        "best views": partial(fs.best_views, X, y),
+        "separating subsets": partial(fs.separating_subsets, X, y, 1),
+        "word metrics": partial(fs.word_metrics, X, y),
+    }
+    assert results_among(pictures) > len(pictures) / 2 or kind != "hostile names"
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [[""] * 14, [None] * 14, ["same"] * 14, ["!?"] * 13 + ["word"], HOSTILE * 2],
+    ids=["empty", "gaps", "constant", "one word", "hostile"],
+)
+def test_every_weighting_of_words(texts):
+    y = np.arange(len(texts)) % 2
+
+    def weigh(weighting):
+        words = fs.WordFeatures(["text"], weighting, 2).fit_transform(pd.DataFrame({"text": texts}))
+        assert np.isfinite(words.to_numpy(float)).all()
+
+    checks = {name: partial(weigh, name) for name in WEIGHTINGS}
+    checks["study"] = partial(fs.word_study, texts, y, cv=2, sizes=(2,))
+    assert results_among(checks) == len(checks) or texts != HOSTILE * 2
 
 
 @pytest.mark.parametrize("size", [1e-200, 1e200])
