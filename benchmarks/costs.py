@@ -42,6 +42,8 @@ LADDERS = (
     [(200, 30), (200, 150), (200, 750), (200, 3750)],
     [MIDDLING, (1800, 50), (5400, 100), (16_200, 150)],
 )
+# Only these compare each row with every other. For the rest, such a term would fit noise.
+PAIRWISE = ("knn", "rbf_svm", "relie", "tsne", "isomap")
 ENOUGH_SECONDS, MANY_CLASSES = 0.25, 10
 
 
@@ -140,6 +142,7 @@ def measure(step, timed, tasks, widest):
     # Each point is divided by its own time, so that the errors are relative.
     design = np.array([rates.terms(Shape(*shape)) / taken for shape, taken in found.items()])
     lengths = np.linalg.norm(design, axis=0)
+    design[:, rates.POWERS[:, 0] == 2] *= any(word in step for word in PAIRWISE)
     prices = nnls(design / lengths, np.ones(len(design)))[0] / lengths
 
     def times(classes):

@@ -8,7 +8,7 @@ from fselect_core.induction import WAYS, FeatureInducer
 from fselect_core.learners import LEARNERS
 from fselect_core.loading import Dataset
 from fselect_core.loading.concepts import CONCEPTS
-from pages.parts import build_compose, build_result, costs, job_view, state, text
+from pages.parts import build_compose, build_result, costs, job_view, state, text, words
 from pages.parts.build_run import JOB, Memory, Question, build_then_score, likely_seconds
 
 OWN = "Your data"
@@ -105,7 +105,8 @@ def ask(data: Dataset, slots: list[st.delta_generator.DeltaGenerator]) -> Questi
         inducer.set_params(method=way, max_features=most, families=tried)
     if way == "forward":
         inducer.set_params(learner=learner, preparation=state.preparation())
-    question = Question(data, inducer, learner, state.preparation())
+    reader = words.chosen() if data is state.dataset() else None
+    question = Question(data, inducer, learner, state.preparation(), reader)
     with summary:
         about = WAYS[way].explanation if way in WAYS else "Only the features that you compose."
         costs.show(likely_seconds(question), about)

@@ -5,8 +5,10 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from fselect_core.cost.estimates import is_open_ended
 from fselect_core.plots.trace import trace_plot
 from fselect_core.searches import SEARCHES
+from fselect_core.searches.cost import TYPICAL_STEPS
 from fselect_core.selection import SearchSelector
 from pages.parts import (
     charts,
@@ -59,8 +61,10 @@ def main() -> None:
 def describe(selector: SearchSelector, cost: int) -> str:
     about = "" if selector.search == "exhaustive" else "about "
     subsets = text.count(cost, "subset") if cost < 10**12 else "over a million million subsets"
+    unbounded = is_open_ended(selector) and costs.shape().columns > TYPICAL_STEPS
+    until = f" in {TYPICAL_STEPS} steps" if unbounded else ""
     return (
-        f"{SEARCHES[selector.search].explanation} It will score {about}**{subsets}**, "
+        f"{SEARCHES[selector.search].explanation} It will score {about}**{subsets}**{until}, "
         f"and as many again in each of {honest_score.OUTER_FOLDS} folds for the honest score."
     )
 

@@ -15,7 +15,7 @@ from fselect_core.evaluation.contenders import CONTENDERS
 from fselect_core.evaluation.recipe import Recipe
 from fselect_core.evaluation.word_study import SIZES
 from fselect_core.induction import FeatureInducer, inducer, proposals
-from fselect_core.scorers import SCORERS
+from fselect_core.scorers import SCORERS, relief
 from fselect_core.scorers.forman import WORD_METRICS
 from fselect_core.searches import SEARCHES
 from fselect_core.selection import (
@@ -38,6 +38,8 @@ FOLDS, TRAINING_SHARE = 5, 0.8
 _TYPICAL_SIZE = 10
 _RELEVANCE_ROWS, _RELEVANCE_CELLS = 3_000, 5_000_000
 _USUAL_STEP = 0.1
+_ROWS_SAMPLED = {"forest": 50_000, "permutation": 10_000, "relieved": relief.POOL}
+_FOREST_ROWS = 25_000
 _PASSES_TO_SET_UP = 5
 
 
@@ -46,7 +48,10 @@ def analysis_seconds(shape: Shape, builder: FeatureInducer | None = None) -> flo
     used = shape.at_most(MOST_NESTED_ROWS)
     folds = _folds(Recipe().outer_folds(int(used.rows)), used)
     each = selection_seconds(AutoSelector(), used) + building_seconds(builder, used)
-    return (folds + 1) * each + folds * _curve("extra_trees", used.at_most(auto.MOST_ROWS, 50)) / 2
+    models = _curve("extra_trees", used.at_most(auto.MOST_ROWS, 50)) / 2 + _fit(
+        "extra_trees", used.at_most(_FOREST_ROWS, MOST_SCREENED)
+    )
+    return (folds + 1) * each + folds * models
 
 
 def nested_seconds(
@@ -85,7 +90,11 @@ def building_seconds(builder: FeatureInducer | None, shape: Shape) -> float:
 
 
 def ranking_seconds(scorer: str, shape: Shape) -> float:
-    return seconds(f"rank:{'bns' if SCORERS[scorer].for_words else scorer}", shape)
+    if scorer in ("relieff", "relief"):  # the work is visits times pool, where it was rows squared
+        pairs = min(shape.rows, relief.VISITS) * min(shape.rows, relief.POOL)
+        shape = shape.at_most(pairs**0.5)
+    step = "bns" if SCORERS[scorer].for_words else scorer
+    return seconds(f"rank:{step}", shape.at_most(_ROWS_SAMPLED.get(scorer)))
 
 
 def size_curve_seconds(selector: RankSelector, shape: Shape) -> float:
@@ -136,15 +145,23 @@ def selection_seconds(selector: Any, shape: Shape) -> float:
     return 0.0
 
 
+def is_open_ended(selector: SearchSelector) -> bool:
+    """Whether the search adds columns until they stop helping, which nobody can foresee."""
+    adds = selector.search != "exhaustive" and not SEARCHES[selector.search].starts_full
+    return adds and selector.n_features == "auto" and not (selector.max_features or selector.budget)
+
+
 def _search(selector: SearchSelector, shape: Shape) -> float:
     bundled = sum(len(bundle) - 1 for bundle in selector.bundles or ())
     fixed = len(selector.keep or ()) + len(selector.exclude or ())
     free = clone(selector).set_params(keep=None, exclude=None, bundles=None)
+    if is_open_ended(selector):  # more rows show smaller gains, so the search goes on for longer
+        free.set_params(n_features=int(np.clip(0.6 * shape.rows**0.5, _TYPICAL_SIZE, 40)))
     subsets = free.cost(np.zeros((1, max(int(shape.columns) - bundled - fixed, 1))))
     if selector.search == "exhaustive":  # a longer one is refused, or cut short
         subsets = min(subsets, selector.budget or search.MOST_SUBSETS)
-    goal = selector.n_features if isinstance(selector.n_features, int) else None
-    size = (goal or selector.max_features or _TYPICAL_SIZE) / 2
+    goal = free.n_features if isinstance(free.n_features, int) else None
+    size = min(goal or selector.max_features or _TYPICAL_SIZE, shape.columns) / 2
     if SEARCHES[selector.search].starts_full or selector.start == "all":
         size = shape.columns * 2 / 3
     typical = shape.at_most(columns=max(size, 1))
@@ -153,7 +170,7 @@ def _search(selector: SearchSelector, shape: Shape) -> float:
     else:
         each = seconds(f"subset:{selector.objective}", typical)
     preparing = FOLDS * _PASSES_TO_SET_UP * seconds("prepare", shape.encoded)
-    return preparing + selection_seconds(selector.start, shape) + subsets * each
+    return preparing + selection_seconds(selector.start, shape) + int(subsets) * each
 
 
 def _elimination(selector: EliminationSelector, shape: Shape) -> float:

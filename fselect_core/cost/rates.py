@@ -11,8 +11,8 @@ from fselect_core.arrays import Floats
 from fselect_core.cost.shape import Shape
 
 FILE = Path(__file__).with_name("rates.json")
-# Of the rows and of the columns. The first term is the fixed part.
-POWERS = np.array([(0, 0), (1, 0), (0, 1), (1, 0.5), (1, 1), (1.5, 0), (1.5, 1), (2, 0), (2, 1)])
+# Of the rows and of the columns. The first term is the fixed part, and 1.2 stands for n log n.
+POWERS = np.array([(0, 0), (1, 0), (0, 1), (1, 0.5), (1, 1), (1.2, 0), (1.2, 1), (2, 0), (2, 1)])
 
 
 class Rate(NamedTuple):
@@ -23,9 +23,10 @@ class Rate(NamedTuple):
     times_for_regression: float = 1.0
 
     def __call__(self, shape: Shape) -> float:
-        fixed, *growing = terms(shape) * self.seconds
-        target = (shape.classes / 2) ** self.power_of_classes if shape.classes else None
-        return float((fixed + sum(growing)) * (target or self.times_for_regression))
+        total = float(terms(shape) @ self.seconds)
+        if not shape.classes:
+            return total * self.times_for_regression
+        return total * float((shape.classes / 2) ** self.power_of_classes)
 
 
 def terms(shape: Shape) -> Floats:

@@ -13,8 +13,6 @@ from fselect_core.plots import style
 from fselect_core.plots.columns import MOST_POINTS, against_target
 
 MOST_CLASSES, MOST_COLUMNS = 20, 25
-# Opaque, because Plotly picks the colour of a cell's text from that of the cell.
-BLUES = [[0, "#EEF5FB"], [0.6, "#8CBFE3"], [1, "#0B62A0"]]
 
 
 def captions(answer: Answer) -> dict[str, str]:
@@ -76,15 +74,7 @@ def curve_plot(answer: Answer, picked: int | None = None) -> go.Figure:
     sizes, scores, spread = curve.index.to_numpy(), curve["score"], curve["spread"]
     top = np.minimum(scores + spread, 1 if result.metric.share else np.inf)
     figure = style.new_figure(380, yaxis_title=result.metric.label)
-    figure.add_scatter(
-        x=[*sizes, *sizes[::-1]],
-        y=[*top, *(scores - spread).to_numpy()[::-1]],
-        fill="toself",
-        fillcolor=style.faded(style.ACCENT, 0.15),
-        mode="none",
-        hoverinfo="skip",
-        showlegend=False,
-    )
+    figure.add_trace(style.band(sizes, scores - spread, top, showlegend=False))
     figure.add_scatter(
         x=sizes,
         y=scores,
@@ -149,12 +139,7 @@ def stability_plot(answer: Answer) -> go.Figure:
         for name in names
     ]
     figure.update_xaxes(title="Fold", dtick=1 if len(folds) <= 30 else None, showgrid=False)
-    return figure.update_yaxes(ticks_by_place(labels), autorange="reversed")
-
-
-def ticks_by_place(labels: list[str]) -> dict[str, object]:
-    """An axis by place, so that names that look like numbers or like each other stay apart."""
-    return {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False}
+    return figure.update_yaxes(style.ticks_by_place(labels), autorange="reversed")
 
 
 def mistakes_plot(answer: Answer) -> go.Figure:
@@ -175,14 +160,9 @@ def _confusion(answer: Answer) -> go.Figure:
         texttemplate="<b>%{text}</b><br>%{z:.0%}" if few else "%{text}",
         textfont={"size": 15 if few else 11},
         hovertemplate="%{text} rows, %{z:.0%} of the actual class<extra></extra>",
-        zmin=0,
-        zmax=1,
-        colorscale=BLUES,
-        showscale=False,
-        xgap=3,
-        ygap=3,
+        **style.SHARE_CELLS,
     )
-    ticks = ticks_by_place([style.label(name, 18) for name in sizes.index])
+    ticks = style.ticks_by_place([style.label(name, 18) for name in sizes.index])
     figure.update_xaxes(ticks, title="Predicted")
     return figure.update_yaxes(ticks, title="Actual", autorange="reversed")
 

@@ -108,7 +108,7 @@ def _levels(column: Series) -> "pd.Categorical[Any]":
 
 def _ticks(levels: "pd.Categorical[Any]") -> dict[str, Any]:
     names = [style.label(level, 18) for level in levels.categories]
-    return {"tickvals": list(range(len(names))), "ticktext": names, "showgrid": False}
+    return style.ticks_by_place(names)
 
 
 def _boxes(levels: "pd.Categorical[Any]", amounts: Series, name: object) -> go.Figure:

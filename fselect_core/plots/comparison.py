@@ -6,7 +6,6 @@ import plotly.graph_objects as go
 
 from fselect_core.evaluation.comparison import ALL_COLUMNS, BASELINES, Comparison
 from fselect_core.plots import style
-from fselect_core.plots.answer import BLUES, ticks_by_place
 
 MOST_COLUMNS = 20
 
@@ -38,7 +37,7 @@ def scores_plot(comparison: Comparison) -> go.Figure:
     chance = comparison.evaluations[ALL_COLUMNS].chance_score
     title = f"{comparison.metric.label} (chance is {style.number(chance)})"
     figure.update_xaxes(title=title, showgrid=True)
-    return figure.update_yaxes(ticks_by_place(names), range=[len(table) - 0.5, -0.9])
+    return figure.update_yaxes(style.ticks_by_place(names), range=[len(table) - 0.5, -0.9])
 
 
 def overlap_plot(comparison: Comparison) -> go.Figure:
@@ -59,15 +58,10 @@ def _shares(table: pd.DataFrame, row_height: int) -> go.Figure:
         text=np.where(shares > 0, np.vectorize("{:.0%}".format, otypes=[str])(shares), ""),
         texttemplate="%{text}",
         textfont={"size": 12},
-        zmin=0,
-        zmax=1,
-        colorscale=BLUES,
-        showscale=False,
-        xgap=3,
-        ygap=3,
         hoverinfo="skip",
+        **style.SHARE_CELLS,
     )
     across = [style.label(name).replace(": ", ":<br>") for name in table.columns]
-    figure.update_xaxes(ticks_by_place(across), side="top")
-    down = ticks_by_place([style.label(name) for name in table.index])
+    figure.update_xaxes(style.ticks_by_place(across), side="top")
+    down = style.ticks_by_place([style.label(name) for name in table.index])
     return figure.update_yaxes(down, autorange="reversed")

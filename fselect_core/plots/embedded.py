@@ -65,14 +65,7 @@ def inner_score_plot(curve: pd.DataFrame, chosen: float, measure: str) -> go.Fig
     """A selector's `curve_`, over sizes, penalties or depths, with a band of one standard error."""
     x, scores, errors = curve.index.to_numpy(), curve["inner_score"], curve["standard_error"]
     figure = style.new_figure(300, showlegend=False)
-    figure.add_scatter(
-        x=np.append(x, x[::-1]),
-        y=np.append(scores + errors, (scores - errors).to_numpy()[::-1]),
-        fill="toself",
-        fillcolor=style.faded(style.ACCENT, 0.15),
-        mode="none",
-        hoverinfo="skip",
-    )
+    figure.add_trace(style.band(x, scores - errors, scores + errors))
     hover = "%{x:.3~g}: %{y:.3f}<extra></extra>"
     figure.add_scatter(
         x=x, y=scores, mode="lines+markers", line={"color": style.ACCENT}, hovertemplate=hover

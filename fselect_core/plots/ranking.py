@@ -19,9 +19,7 @@ _CUT = {"color": style.HIGHLIGHT, "dash": "dash", "width": 2}
 
 
 def _named_axis(names: Iterable[object], **more: Any) -> dict[str, Any]:
-    """Ticks stand at positions, so names that shorten alike, or look like numbers, stay apart."""
-    labels = [style.label(name) for name in names]
-    return {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False, **more}
+    return style.ticks_by_place(map(style.label, names)) | more
 
 
 def _rows_figure(names: Iterable[object], extra: int, **layout: Any) -> go.Figure:
@@ -105,15 +103,7 @@ def size_plot(curve: pd.DataFrame, metric: str, kept: int) -> go.Figure:
     sizes, scores, errors = curve.index.tolist(), curve["inner_score"], curve["standard_error"]
     axes = {"xaxis": _count_axis("Columns kept", sizes[-1]), "yaxis": {"title": metric}}
     figure = style.new_figure(320, **axes)
-    figure.add_scatter(
-        x=[*sizes, *sizes[::-1]],
-        y=[*(scores + errors), *(scores - errors)[::-1]],
-        mode="none",
-        fill="toself",
-        fillcolor=style.faded(style.ACCENT, 0.15),
-        name="± 1 standard error",
-        hoverinfo="skip",
-    )
+    figure.add_trace(style.band(sizes, scores - errors, scores + errors, name="± 1 standard error"))
     figure.add_scatter(
         x=sizes,
         y=scores.tolist(),

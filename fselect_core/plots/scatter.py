@@ -12,16 +12,15 @@ from sklearn.base import clone
 from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.plots import style
+from fselect_core.plots.hover import UNLABELLED, hover_texts
 from fselect_core.plots.regions import region_image
 from fselect_core.spaces import Axis, View, axis_of, decision_regions, view_of
-from fselect_core.spaces.axes import MISSING, level_axis
+from fselect_core.spaces.axes import level_axis
 from fselect_core.spaces.regions import Field
 
 MOST_CLASSES_IN_A_ROW = 6
 FEWEST_CLASSES_NAMED_IN_PLACE = 5
 MOST_MATRIX_COLUMNS = 6
-UNLABELLED = "unlabelled"
-_MOST_HOVER_COLUMNS = 8
 
 Trace = dict[str, Any]
 
@@ -112,8 +111,9 @@ def figure_of(
     if small and not in_3d:  # a browser paints each translucent point in a layer of its own
         for _, trace in groups:
             trace["marker"]["opacity"] = 1
+    points, texts = view.points, hover_texts(view, brief=small)
     traces = [
-        points_at(view.points[rows], hovertext=_hover(view)[rows], hoverinfo="text", **trace)
+        points_at(points[rows], hovertext=texts[rows], hoverinfo="text", **trace)
         for rows, trace in groups
     ]
     if mistakes is not None and not small:
@@ -172,30 +172,6 @@ def _groups(
         rows = np.arange(len(target), len(view.frame))
         add(rows, UNLABELLED, color=style.INK, size=size * 1.35, opacity=1, **looks)
     return groups
-
-
-def _hover(view: View) -> Any:
-    if not view.hover:
-        on_axes = [name for name in view.columns if name in view.frame]
-        others = view.frame.columns.difference(on_axes, sort=False)
-        names = [*on_axes, *others[: max(0, _MOST_HOVER_COLUMNS - len(on_axes))]]
-        truth = pd.Series(view.target.decoded(), dtype=object).reindex(range(len(view.frame)))
-        counted = view.frame.index.dtype.kind in "iu"  # from 0, where a reader counts from 1
-        columns = (
-            [[f"<b>Row {style.label(row)}</b>" for row in view.frame.index + 1]] if counted else []
-        )
-        columns.append(_lines(view.target_name, truth, UNLABELLED))
-        columns += [_lines(name, view.frame[name], MISSING) for name in names]
-        view.hover[:] = map("<br>".join, zip(*columns, strict=True))
-    return np.array(view.hover, dtype=object)
-
-
-def _lines(name: object, column: "pd.Series[Any]", gap: str) -> list[str]:
-    codes, values = pd.factorize(column)
-    start = f"{style.label(name)}: "
-    written = [f"{v:.6g}" if isinstance(v, float) else style.label(v) for v in values.tolist()]
-    lines = [start + value for value in (*written, gap)]
-    return [lines[code] for code in codes.tolist()]
 
 
 def _short_names(view: View) -> list[str]:
@@ -288,7 +264,7 @@ def matrix_plot(view: View) -> go.Figure:
             "dimensions": [{"values": axis.positions[rows]} for axis in view.axes],
             "showupperhalf": False,
             "diagonal": {"visible": False},
-            "hovertext": _hover(view)[rows],
+            "hovertext": hover_texts(view)[rows],
             "hoverinfo": "text",
             **trace,
         }

@@ -8,6 +8,7 @@ import html
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 # Okabe and Ito's colour-blind-safe set without its black and yellow, then four of Paul Tol's.
@@ -25,6 +26,10 @@ MUTED = "#8A8F98"
 INK = "#000037"  # all but black; the dashboard swaps this very value for its text colour
 CLEAR = "rgba(0,0,0,0)"
 RING = {"symbol": "circle-open", "size": 20, "color": PALETTE[4], "line": {"width": 2.5}}
+
+# Opaque, because Plotly picks the colour of a cell's text from that of the cell.
+_BLUES = [[0, "#EEF5FB"], [0.6, "#8CBFE3"], [1, "#0B62A0"]]
+SHARE_CELLS = {"zmin": 0, "zmax": 1, "colorscale": _BLUES, "showscale": False, "xgap": 3, "ygap": 3}
 
 TOOLBAR = {"displaylogo": False, "showSendToCloud": False}
 LONGEST_LABEL = 28
@@ -82,6 +87,23 @@ def size_axis(sizes: Iterable[int], falling: bool = False) -> dict[str, Any]:
     margin = max(0.4, 0.03 * span)
     ends = sorted([min(every) - margin, max(every) + margin], reverse=bool(falling))
     return {"title": "Columns in the subset", "range": ends, "dtick": 1 if span <= 15 else None}
+
+
+def ticks_by_place(texts: Iterable[str]) -> dict[str, Any]:
+    """An axis by place, so that names that look like numbers or like each other stay apart."""
+    every = list(texts)
+    return {"tickvals": list(range(len(every))), "ticktext": every, "showgrid": False}
+
+
+def band(x: Any, low: Any, high: Any, **trace: Any) -> go.Scatter:
+    """The shading round a curve."""
+    looks = {
+        "fill": "toself",
+        "fillcolor": faded(ACCENT, 0.15),
+        "mode": "none",
+        "hoverinfo": "skip",
+    }
+    return go.Scatter(x=np.append(x, np.flip(x)), y=np.append(high, np.flip(low)), **looks | trace)
 
 
 def new_figure(height: int = 380, **layout: Any) -> go.Figure:

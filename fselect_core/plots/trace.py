@@ -77,14 +77,7 @@ def _spread(sizes: Any, scores: Any, spreads: Any, as_band: bool) -> Any:
         bars = {"array": spreads, "color": style.faded(style.ACCENT, 0.35), "width": 0}
         marker = {"color": style.faded(style.ACCENT, 0.35), "size": 4}
         return go.Scatter(x=sizes, y=scores, error_y=bars, mode="markers", marker=marker, **common)
-    return go.Scatter(
-        x=np.concatenate([sizes, sizes[::-1]]),
-        y=np.concatenate([scores + spreads, (scores - spreads)[::-1]]),
-        fill="toself",
-        fillcolor=style.faded(style.ACCENT, 0.18),
-        mode="none",
-        **common,
-    )
+    return style.band(sizes, scores - spreads, scores + spreads, **common)
 
 
 def candidates_plot(

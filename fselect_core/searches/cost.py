@@ -3,7 +3,7 @@
 from fselect_core.searches.catalogue import Search
 from fselect_core.searches.space import Space
 
-_TYPICAL_STEPS = 10
+TYPICAL_STEPS = 10
 
 
 def likely_evaluations(search: Search, space: Space, budget: int | None = None) -> int:
@@ -15,7 +15,7 @@ def likely_evaluations(search: Search, space: Space, budget: int | None = None) 
         if search.starts_full:
             steps = free - max((space.goal or 1) - fixed, 0)
         else:
-            steps = (space.goal or min(space.most, fixed + _TYPICAL_STEPS)) - fixed
+            steps = (space.goal or min(space.most, fixed + TYPICAL_STEPS)) - fixed
         steps = min(steps, free)
         total = steps * free - steps * (steps - 1) // 2 + bool(search.starts_full or fixed)
         total *= 2 if search.name.startswith("floating") else 1

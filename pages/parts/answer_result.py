@@ -102,7 +102,7 @@ def _columns(answer: Answer) -> None:
             "Column": columns.index.map(str),
             "Selected": columns["selected"].to_numpy(),
             "Folds that chose it": columns["frequency"].to_numpy() * 100,
-            "Lost without it": columns["loss"].to_numpy(),
+            "Lost without it": columns["loss"].mask(columns["loss"].abs() < 5e-4, 0).to_numpy(),
             "Role": (columns["flag"] + "; " + columns["role"]).str.removeprefix("; ").to_numpy(),
         }
     )

@@ -1,7 +1,7 @@
 """One learner in the grid. It works in its own thread and redraws by itself."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from threading import Event
@@ -17,11 +17,11 @@ from fselect_core.plots.tree import tree_plot
 from fselect_core.progress import report
 from fselect_core.spaces import CONTROLS, Boundary, Stage
 from fselect_core.spaces.controls import Control
-from pages.parts import charts, features, jobs, state, text
+from pages.parts import charts, features, job_view, jobs, state, text
 
 SECONDS_FOR_A_PICTURE, SECONDS_FOR_A_SCORE = 0.4, 0.08
 SECONDS_TO_PAINT, SECONDS_TO_SETTLE = 0.35, 2.5
-POLL_SECONDS, SCORE_POLL_SECONDS = 0.25, 0.8
+SCORE_POLL_SECONDS = 0.8
 SLOW = ("forest", "extra_trees", "neural_net")
 ENLARGED = "boundaries-enlarged"
 
@@ -130,7 +130,7 @@ def show(name: str, scene: Scene) -> None:
             if job.error is not None:
                 text.show_error(job.error)
             elif figure is None:
-                _until(
+                job_view.wait_until(
                     lambda: _worked_on(job, asked).figure is not None or not job.running, "Fitting…"
                 )
             elif job.running and not drawing.fit.scored:
@@ -147,13 +147,6 @@ def _enlarge_button(name: str, small: bool) -> None:
     ):
         st.session_state[ENLARGED] = name if small else None
         st.rerun()
-
-
-@st.fragment(run_every=POLL_SECONDS)
-def _until(done: Callable[[], bool], meanwhile: str) -> None:
-    if done():
-        st.rerun()
-    st.markdown(meanwhile)
 
 
 @st.fragment(run_every=SCORE_POLL_SECONDS)

@@ -73,6 +73,8 @@ def _scores(run: Run) -> None:
         slot.metric(title, style.number(result.score))
     charts.show(change_plot(before, after), "change")
     said = [f"{LEARNERS[run.question.learner].label} on held-out rows, with 95% intervals."]
+    if run.fitted.formulas_ and after.score <= before.score:
+        st.warning("These features did not help on held-out rows.")
     if before.test_score is not None and after.test_score is not None:
         scores = map(style.number, (before.test_score, after.test_score))
         said.append("On the test rows: {} before, {} after.".format(*scores))
@@ -83,7 +85,7 @@ def _scores(run: Run) -> None:
 
 @st.fragment
 def _boundaries(run: Run) -> None:
-    data, _, learner, preparation = run.question
+    data, _, learner, preparation, _ = run.question
     formulas = list(run.fitted.formulas_.values())
     drawable = [name for name in data.X.columns if data.kinds.get(name) != "text"]
     sources = [name for each in formulas for name in each.sources if name in drawable]

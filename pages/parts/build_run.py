@@ -11,7 +11,7 @@ from fselect_core.evaluation.contenders import KeepAll
 from fselect_core.induction import FeatureInducer, followed_by
 from fselect_core.loading import Dataset
 from fselect_core.plots.induction import Boundaries
-from fselect_core.preparation import Preparation
+from fselect_core.preparation import Preparation, WordFeatures
 from fselect_core.progress import share_of
 from pages.parts import costs, features, honest_score
 from pages.parts.jobs import Job
@@ -24,10 +24,11 @@ class Question(NamedTuple):
     inducer: FeatureInducer
     learner: str
     preparation: Preparation
+    words: WordFeatures | None
 
     @property
     def key(self) -> str:
-        return repr((self.data.digest, self.inducer.get_params(), self.learner))
+        return repr((self.data.digest, self.inducer.get_params(), self.learner, self.words))
 
 
 @dataclass
@@ -47,20 +48,20 @@ class Memory:
 
 
 def likely_seconds(question: Question) -> float:
-    data, inducer, learner, _ = question
+    data, inducer, learner, *_ = question
     shape = costs.shape(data)
     scores = sum(nested_seconds(learner, shape, builder) for builder in (None, inducer))
     return building_seconds(inducer, shape) + scores
 
 
 def build_then_score(question: Question, job: Job[Run]) -> Run:
-    data, inducer, learner, preparation = question
+    data, inducer, learner, preparation, words = question
     building = share_of(job.report, "Building features", 0, 0.2)
     fitted = clone(inducer).fit(data.X, data.y, data.groups, data.time, building)
     run = job.result = Run(question, fitted)
 
     def score(builder: FeatureInducer | None, stage: str, start: float, end: float) -> Evaluation:
-        selector = followed_by(features.with_words(builder, data), KeepAll())
+        selector = followed_by(features.with_words(builder, words), KeepAll())
         part = share_of(job.report, stage, start, end)
         return honest_score.evaluated(
             selector, data, part, learner=learner, preparation=preparation

@@ -14,9 +14,11 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from fselect_core.evaluation.word_steps import free_text
 from fselect_core.induction import followed_by, steps_of
 from fselect_core.loading import Dataset
+from fselect_core.preparation import WordFeatures
+from fselect_core.problem import Problem
+from fselect_core.scorers.screen import survivors
 from fselect_core.table import Table
 from pages.parts import state, words
 
@@ -39,13 +41,12 @@ class Features:
 
 def transformer() -> Any:
     """Unfitted, for `analyze(features=...)`: the inducer, then words; None without either."""
-    return with_words(inducer(), state.dataset())
+    return with_words(inducer(), words.chosen())
 
 
-def with_words(builder: Any, data: Dataset) -> Any:
-    steps = [] if builder is None else [("build", builder)]
-    if free_text(data):
-        steps.append(("words", words.chosen()))
+def with_words(builder: Any, reader: WordFeatures | None) -> Any:
+    named = ("build", builder), ("words", reader)
+    steps = [(name, step) for name, step in named if step is not None]
     return Pipeline(steps) if len(steps) > 1 else steps[0][1] if steps else None
 
 
@@ -67,6 +68,19 @@ def dataset() -> Dataset:
 def table(exclude: Sequence[Hashable] = ()) -> Table:
     """The built columns as the core reads them, converted once."""
     return state.result(f"table-{_name(exclude)}", lambda: Table.of(current(exclude).built.X))
+
+
+def drawable(columns: Sequence[Hashable] = ()) -> Dataset:
+    """`dataset()` with only the telling words and those in `columns`, as thousands slice slowly."""
+    data = dataset()
+    if not words.columns():
+        return data
+
+    def telling() -> list[Hashable]:
+        return list(data.X.columns[survivors(Problem.of(table(), data.y, task=data.task))])
+
+    names = list(dict.fromkeys([*state.result("telling-words", telling), *columns]))
+    return replace(data, X=data.X[names], unlabelled=data.unlabelled[names])
 
 
 def warn_if_built(columns: Sequence[Hashable]) -> None:

@@ -1,6 +1,7 @@
 """A job on the page: its progress with a Stop button, and how it ended."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
@@ -8,7 +9,7 @@ import streamlit as st
 from pages.parts import jobs, text
 from pages.parts.jobs import Job
 
-POLL_SECONDS = 0.4
+POLL_SECONDS, BARE_POLL_SECONDS = 0.4, 0.25
 SECONDS_WORTH_WAITING = 0.6
 
 
@@ -35,11 +36,20 @@ def watch(job: Job[Any], show_so_far: Callable[[], None] = lambda: None) -> None
         show_so_far()
 
 
-@st.fragment(run_every=POLL_SECONDS)
+@st.fragment(run_every=BARE_POLL_SECONDS)
 def wait_until(done: Callable[[], bool], meanwhile: str) -> None:
     if done():
         st.rerun()
-    st.caption(meanwhile)
+    st.markdown(meanwhile)
+
+
+@contextmanager
+def pending_shown() -> Iterator[None]:
+    try:
+        yield
+    except jobs.Pending as pending:
+        job = pending.job
+        wait_until(lambda: not job.running, text.plain(stage(job)))
 
 
 def show_ending(job: Job[Any], if_stopped: str = "") -> None:

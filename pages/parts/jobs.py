@@ -141,6 +141,13 @@ class Job(Generic[T]):
                 self._ended.set()
 
 
+class Pending(Exception):  # noqa: N818
+    """The rest of the page needs this job's result. The page is drawn again when it is there."""
+
+    def __init__(self, job: Job[Any]) -> None:
+        self.job = job
+
+
 def stop_all() -> None:
     with _LOCK:
         for job in list(_UNFINISHED):

@@ -171,11 +171,9 @@ def _show_problems(address: _Address) -> None:
     if more := address.problems[MOST_PROBLEMS_SHOWN:]:
         lines.append(f"- And {len(more):,} more.")
     heading = "**This link could not be opened in full.** The usual choices stand in for the rest."
-    with st.container(key="link-problems"):
-        st.space(6)  # the toolbar would cover the top
-        with st.container(horizontal=True, wrap=False):
-            st.warning("\n".join([heading, *lines]))
-            st.button("Dismiss", on_click=address.problems.clear)
+    with st.container(key="link-problems"), st.container(horizontal=True, wrap=False):
+        st.warning("\n".join([heading, *lines]))
+        st.button("Dismiss", on_click=address.problems.clear)
 
 
 link_widgets.listen(_set, _note)

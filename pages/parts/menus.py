@@ -42,6 +42,7 @@ def columns(label: str, key: str, tip: str | None = None) -> list[str]:
         help=tip,
         **words.typing(),
         select_all=False,
+        filter_mode="contains",
         key=state.data_key(key),
         persist_state="session",
     )

@@ -13,15 +13,22 @@ from typing import NamedTuple
 import streamlit as st
 
 from fselect_core.cli.dashboard import CLASSROOM_VARIABLE, network_addresses
-from pages.parts import charts, jobs, links, state, text, visitors, warming
+from pages.parts import charts, job_view, jobs, links, state, text, visitors, warming
 
 NAME = "Feature Selection Lab"
 ICON = Path(__file__).with_name("icon.svg")
 SIDEBAR_PIXELS = 240
 # A page waits this long for a busy job each time that it wants Python's lock back; 5 ms is usual.
 THREAD_SWITCH_SECONDS = 0.001
-# Streamlit's own margins would take a sixth of a 1,280-pixel projector.
-NARROW_MARGINS = "<style>.stMainBlockContainer { padding: 2.5rem 2.5rem 4rem }</style>"
+# Streamlit's own margins would take a sixth of a 1,280-pixel projector, and its toolbar would cover
+# the top of the page. A name is kept in one piece, so that a list of names with spaces can be read.
+STYLE = """<style>
+.stMainBlockContainer { padding: 2.5rem 2.5rem 4rem }
+.stAppHeader { height: 2.5rem; min-height: 2.5rem }
+:is(p, h4, h5) > code {
+  display: inline-block; max-width: 100%; line-height: 1.2; background: rgb(128 128 128 / 10%);
+}
+</style>"""
 
 
 class Entry(NamedTuple):
@@ -33,7 +40,7 @@ class Entry(NamedTuple):
 def show(entries: Sequence[Entry], home: str) -> None:
     st.set_page_config(NAME, str(ICON), layout="wide", initial_sidebar_state=SIDEBAR_PIXELS)
     st.logo(str(ICON))
-    st.html(NARROW_MARGINS)
+    st.html(STYLE)
     charts.add_tools()
     pages = {entry.title: st.Page(entry.file, title=entry.title) for entry in entries}
     # A default page has no address of its own, so the root only forwards to the home page.
@@ -46,7 +53,7 @@ def show(entries: Sequence[Entry], home: str) -> None:
     page = st.navigation(sections, expanded=True)
     visitors.arrive()
     with jobs.PAGES.drawing(jobs.visitor()), links.followed(page.url_path):
-        with text.input_errors_shown():
+        with text.input_errors_shown(), job_view.pending_shown():
             page.run()
         # After the page, which may have changed the data or the subset.
         with st.sidebar:

@@ -1,32 +1,50 @@
 """Choosing the columns on the axes, starting from the best view."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from hashlib import blake2b
 
 import streamlit as st
 
 from fselect_core.errors import InputError
+from fselect_core.loading import Dataset
+from fselect_core.preparation import Preparation
+from fselect_core.progress import report
+from fselect_core.scorers.screen import screen_note
 from fselect_core.spaces import BestViews, best_views
 from fselect_core.spaces.axes import can_take_log
-from pages.parts import features, state
+from pages.parts import features, jobs, state
 
+SECONDS_WORTH_WAITING = 1.5
 AXES = ("Across", "Up", "Depth")
 AXES_IN_3D = ("Across", "Depth", "Up")
 
 
 def ranked(pool: Sequence[str], size: int) -> BestViews | InputError:
     """The best views among these columns, or why there are none."""
-    data = features.dataset()
+    name = f"views-{size}-{digest(pool)}"
+    job: jobs.Job[BestViews] | None = state.job(name)
+    if job is None or job.stopped:
+        whole = len(pool) == features.dataset().X.shape[1]
+        data = features.drawable(() if whole else pool)
+        X = data.X if whole else data.X[list(pool)]
+        work = partial(_rank, replace(data, X=X), len(pool), size, state.preparation())
+        job = state.start_job(name, work, [features.transformer()])
+        job.wait(SECONDS_WORTH_WAITING)
+    if job.running or not (found := job.result or job.error):
+        raise jobs.Pending(job)
+    return found
 
-    def rank() -> BestViews | InputError:
-        try:
-            with st.spinner("Looking for the best views"):
-                roles = data.groups, data.time, state.preparation()
-                return best_views(data.X[list(pool)], data.y, size, *roles, n_jobs=-1)
-        except InputError as error:
-            return error
 
-    return state.result(f"views-{size}-{digest(pool)}", rank, (list(pool), features.transformer()))
+def _rank(
+    data: Dataset, offered: int, size: int, preparation: Preparation, job: jobs.Job[BestViews]
+) -> BestViews:
+    report(job.report, "Looking for the best views…", 0.0)
+    views = best_views(data.X, data.y, size, data.groups, data.time, preparation, n_jobs=-1)
+    if data.X.shape[1] == offered:
+        return views
+    return replace(views, notes=(screen_note("The search for views"), *views.notes))
 
 
 def digest(names: Sequence[str]) -> str:

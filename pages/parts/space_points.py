@@ -34,7 +34,7 @@ def show_scatter(size: int) -> None:
         log = space_columns.log_axes("space", columns)
     with side:
         _best_views(pool, size, columns)
-    view = view_of(data.X, data.y, columns, data.unlabelled, log)
+    view = _view(columns, log)
     with picture:
         chosen = _draw(view, view_plot(view, 580), lasso=size < 3)
     _describe(view, chosen)
@@ -63,8 +63,13 @@ def show_matrix() -> None:
         log = space_columns.log_axes("space", columns)
     cut = f" (its first {MOST_MATRIX_COLUMNS})" * (len(first) > MOST_MATRIX_COLUMNS)
     st.caption(f"It opens on {origin}{cut}.")
-    view = view_of(data.X, data.y, columns, data.unlabelled, log)
+    view = _view(columns, log)
     _describe(view, _draw(view, matrix_plot(view), lasso=True))
+
+
+def _view(columns: Sequence[str], log: Sequence[str]) -> View:
+    data = features.drawable(columns)
+    return view_of(data.X, data.y, columns, data.unlabelled, log)
 
 
 def _best_views(pool: Sequence[str], size: int, shown: Sequence[str]) -> None:

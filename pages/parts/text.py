@@ -43,9 +43,11 @@ def count(number: int, noun: str) -> str:
 
 def title_row(title: str) -> DeltaGenerator:
     """The page's title, in a row that takes a few controls at its right."""
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    row.title(title, anchor=False)
-    return row
+    left, right = st.columns([1, 3], vertical_alignment="bottom")
+    left.title(title, anchor=False)
+    return right.container(
+        horizontal=True, horizontal_alignment="right", vertical_alignment="center"
+    )
 
 
 def show_error(error: InputError) -> None:

@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from benchmarks._tables import texts
+
 
 def scores(page):
     values = page.locator(".st-key-build-score").get_by_test_id("stMetricValue")
@@ -59,3 +61,20 @@ def test_built_features_reach_the_other_pages(dashboard, page, tmp_path):
     expect(subset).to_contain_text("none yet")
     dashboard.go_to("Space")
     expect(page.get_by_test_id("stMain")).not_to_contain_text("b xor e")
+
+
+def test_the_scores_of_a_text_heed_the_word_options(dashboard, page, tmp_path):
+    X, y = texts(400, 12, 2000)
+    X.join(y).to_csv(tmp_path / "texts.csv", index=False)
+    dashboard.open("/data")
+    dashboard.upload(tmp_path / "texts.csv")
+    dashboard.go_to("Build")
+    assert scores(page)[0] > 0.85
+    dashboard.go_to("Rank")
+    dashboard.press("Word options")
+    field = dashboard.widget("At most this many words").get_by_role("spinbutton")
+    field.fill("3")
+    field.press("Enter")
+    dashboard.settle()
+    dashboard.go_to("Build")
+    assert scores(page)[0] < 0.7
