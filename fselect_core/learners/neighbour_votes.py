@@ -27,6 +27,7 @@ from fselect_core.learners.vectors import (
 _STACK = 8  # so many vectors of floors are passed over at once if their minima lie beyond a ring
 _RANKS_AT_ONCE, _ROWS_AT_ONCE = 5, 4
 _RINGS = (1 / 64, 1 / 8, 1 / 3, 1.0)  # shares of the way to the farthest neighbour yet
+_MOST_GROWTH, _LEAST_RING = 8, 1e-5  # in few dimensions, even a small share holds many rows
 _TIE, _TIE_AT_ZERO = 1e-9, 1e-26  # squared distances this close are equal
 _FAR = 1e308  # beyond every row but the padding
 
@@ -237,12 +238,11 @@ def _tally(
     k: int,
     planes: Ints,
     votes: Floats,
-    totals: Floats,
+    found: tuple[Floats, Floats, Bools],
     first_row: int,
-    tied: Bools,
 ) -> None:
-    n_blocks, width = blocks.shape
-    tied[:], room.shared[len(train) // WIDTH :] = False, 0.0
+    (n_blocks, width), (totals, reaches, tied) = blocks.shape, found
+    room.shared[len(train) // WIDTH :] = 0.0
     for j in range(len(train)):
         for slot, column in enumerate(shared):
             room.shared[j // WIDTH, slot * WIDTH + j % WIDTH] = train[j, _index(column)]
@@ -269,13 +269,15 @@ def _tally(
             ):
                 if visited == n_listed:
                     bound = _greatest(room, bounds)
-                    reach = bound - (bound - covered) * (1 - _RINGS[min(n_rings, len(_RINGS) - 1)])
+                    far = bound - (bound - covered) * (1 - _RINGS[min(n_rings, len(_RINGS) - 1)])
+                    reach = min(far, _MOST_GROWTH * covered + _LEAST_RING * bound)
                     n_listed = _list_ring(room, floors, covered, reach, n_listed)
-                    covered, n_rings = reach, n_rings + 1
+                    covered, n_rings = reach, n_rings + (reach == far)
                 rows = room.listed[visited : min(n_listed, visited + visited // 2 + 16)]
                 before, own = count, room.own[first // WIDTH]
                 count = _sift(room, i, own, adding, rows, bounds, count)
                 bounds, visited = _insert(room, room.near, before, count, k), visited + len(rows)
+            reaches[first_row + row] = max(reaches[first_row + row], _greatest(room, bounds))
             _vote(room, count, k, bounds, planes, votes)
             _share_out(room, k, totals[first : first + WIDTH], first_row + row, tied[first:])
 
@@ -290,13 +292,14 @@ def tally(
     k: int,
     planes: Ints,
     votes: Floats,
-    totals: Floats,
+    found: tuple[Floats, Floats, Bools],
     first_row: int,
-) -> Bools:
-    """Sum the `votes` of each test row's neighbours in `totals[block, plane, first_row + row]`.
+) -> None:
+    """Fill in what is `found` for the test rows, which are numbered from `first_row`.
 
     A model has the `shared` columns, with its block added or dropped. Those to drop come last.
-    Returns, for each block, whether rows that may vote differently ever shared a last place.
+    Found are: the sum of the neighbours' `votes` by block, plane and row; by row, the largest
+    squared distance to one; by block, whether rows that may vote differently shared a last place.
     """
     n = len(train) + -len(train) % (_STACK * WIDTH)
     width, n_groups = blocks.shape[1], -(-len(blocks) // WIDTH)
@@ -314,8 +317,6 @@ def tally(
         near=aligned(n + 1, WIDTH),
         rest=aligned(n + 1, WIDTH),
         top=aligned(k + _RANKS_AT_ONCE, WIDTH),
-        sums=aligned(2 * totals.shape[1], WIDTH),
+        sums=aligned(2 * found[0].shape[1], WIDTH),
     )
-    tied = np.empty(len(blocks), np.bool_)
-    _tally(room, train, test, shared, blocks, adding, k, planes, votes, totals, first_row, tied)
-    return tied
+    _tally(room, train, test, shared, blocks, adding, k, planes, votes, found, first_row)

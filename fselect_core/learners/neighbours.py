@@ -7,11 +7,8 @@ import numpy as np
 from fselect_core.arrays import Bools, Floats, Ints
 from fselect_core.learners.base import Classifier, Model, Regressor, row_weights
 from fselect_core.predictions import Form, Predictions
-from fselect_core.progress import checkpoint
 
 _NO_COLUMNS = np.empty((1, 0), dtype=np.intp)
-_CELLS_AT_ONCE = 1_000_000
-_TERMS_BETWEEN_PAUSES = 300_000_000
 
 
 class Neighbours(Model):
@@ -29,33 +26,17 @@ class Neighbours(Model):
             self.planes_, self.votes_ = np.zeros(len(y), dtype=np.intp), y / self.k_
         else:
             self.planes_, self.votes_ = y.astype(np.intp), row_weights(y, self.class_weight)
+        self.n_planes_ = int(self.planes_.max()) + 1
 
     def predictions(self, X: Floats) -> Predictions:
         return self.vote(X, np.arange(X.shape[1]), _NO_COLUMNS, adding=True)[0]
 
     def vote(self, X: Floats, base: Ints, blocks: Ints, adding: bool) -> tuple[Predictions, Bools]:
         """A model for each block, added to or dropped from `base`; and whether a tie mattered."""
-        from fselect_core.learners.neighbour_votes import tally
-        from fselect_core.learners.vectors import WIDTH
+        from fselect_core.learners.neighbour_search import NeighbourSearch
 
-        # Fresh, writable arrays of one layout, or numba would compile once for each.
-        X, train = (np.require(x, requirements=["C", "W"]) for x in (X, self.train_))
-        base, blocks, planes = (np.array(x, order="C") for x in (base, blocks, self.planes_))
-        totals = np.empty((len(blocks), planes.max() + 1, len(X)))
-        tied, votes = np.zeros(len(blocks), dtype=bool), np.array(self.votes_)
-        n_models = WIDTH * (1 + _CELLS_AT_ONCE // (WIDTH * len(train) * max(blocks.shape[1], 1)))
-        for first in range(0, len(blocks), n_models):
-            models = slice(first, first + n_models)
-            shared, own = base, blocks[models]
-            if not adding:
-                shared = np.append(base[(base != own.reshape(-1, 1)).all(axis=0)], own)
-            n_rows = 1 + _TERMS_BETWEEN_PAUSES // (len(train) * (len(base) + own.size + 1))
-            for row in range(0, len(X), n_rows):
-                checkpoint()
-                test, out = X[row : row + n_rows], totals[models]
-                tied[models] |= tally(
-                    train, test, shared, own, adding, self.k_, planes, votes, out, row
-                )
+        search = NeighbourSearch(self.train_, self.planes_, self.votes_, self.n_planes_, self.k_)
+        totals, tied = search(X, base, blocks, adding)
         if self.form == "probability":
             totals /= totals.sum(axis=1, keepdims=True)
             np.round(totals, 12, out=totals)  # the order of summing must not break ties

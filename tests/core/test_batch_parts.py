@@ -10,7 +10,7 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 
 import fselect_core as fs
 from fselect_core.errors import Cancelled
-from fselect_core.learners import neighbours
+from fselect_core.learners import neighbour_search, neighbours
 from fselect_core.learners.logistic import Logistic
 from fselect_core.metrics import find_metric
 from fselect_core.objectives import Resampled
@@ -32,23 +32,26 @@ def sorted_votes(train, y, test, k):
     return (nearer + level * left) @ y / k
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(80))
 def test_neighbours_of_many_subsets_are_those_found_by_sorting(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     rows, width = rng.choice([3, 63, 64, 65, 200, 700]), rng.integers(1, 4)
     k = min(rng.choice([1, 5, 6, 11, 40]), rows)
-    X = rng.normal(size=(rows + 9, 40)) * 10.0 ** rng.integers(-1, 2, 40)
+    X = rng.normal(size=(rows + 19, 40)) * 10.0 ** rng.integers(-1, 2, 40)
     if seed % 3 == 0:
         X = np.round(X)
     if seed % 4 == 0:
         X[:, 0] *= 1e9
         X = X[np.argsort(X[:, 1])]
     if seed % 5 == 0:
-        monkeypatch.setattr(neighbours, "_CELLS_AT_ONCE", 1)
-        monkeypatch.setattr(neighbours, "_TERMS_BETWEEN_PAUSES", 3000)
+        monkeypatch.setattr(neighbour_search, "_CELLS_AT_ONCE", 1)
+        monkeypatch.setattr(neighbour_search, "_TERMS_BETWEEN_PAUSES", 3000)
+    if seed >= 20:
+        monkeypatch.setattr(neighbour_search, "_FEWEST_ROWS_TO_SORT", 3)
+        monkeypatch.setattr(neighbour_search, "_ROWS_FOR_A_WINDOW", 1 + seed % 7)
     y, train, test = rng.normal(size=rows), X[:rows], X[rows:]
     model = neighbours.NeighboursRegressor(k).fit(train, y)
-    adding = bool(seed % 2)
+    adding = seed >= 20 or bool(seed % 2)
     base = np.arange(rng.choice([0, 1, 4]) if adding else 37)
     blocks = (4 * adding + rng.permutation(36)).reshape(-1, width)[: rng.choice([1, 9, 36])]
     for block, found in zip(blocks, model.vote(test, base, blocks, adding)[0].numbers, strict=True):
