@@ -41,7 +41,7 @@ def test_scores_equal_cross_val_score(model, load, scoring):
         for row in selector.candidates(step).itertuples():
             columns = [int(name[1:]) for name in row.subset]
             expected = cross_val_score(model, X[:, columns], y, cv=CV, scoring=scoring).mean()
-            assert row.score == pytest.approx(expected, abs=1e-4)
+            assert row.score == pytest.approx(expected, abs=1e-7)
 
 
 def scores(**settings):
