@@ -57,7 +57,7 @@ class Model(BaseEstimator):
 
 class Regressor(RegressorMixin, Model):
     def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
+        X, y = validate_data(self, X, y, y_numeric=True, **self._accepted)
         self.learn(X, y.astype(float))
         return self
 

@@ -11,8 +11,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
-from fselect_core.learners.base import Classifier, Model, row_weights
-from fselect_core.learners.stock import SparseRegressor
+from fselect_core.learners.base import Classifier, Model, Regressor, row_weights
 from fselect_core.predictions import Predictions
 from fselect_core.progress import checkpoint
 
@@ -241,7 +240,7 @@ class TreeClassifier(CartClassifier, SingleTree):
         self.random_state = random_state
 
 
-class TreeRegressor(SparseRegressor, SingleTree):
+class TreeRegressor(Regressor, SingleTree):
     stock = DecisionTreeRegressor
 
     def __init__(

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
+from fselect_core.learners.base import Regressor
 from fselect_core.learners.cart import Cart, CartClassifier, Grown, Outputs, counted
-from fselect_core.learners.stock import SparseRegressor
 from fselect_core.parallel import map_in_threads
 
 _CELLS_BETWEEN_CHECKPOINTS = 2_000_000
@@ -62,7 +62,7 @@ class ForestClassifier(CartClassifier, Forest):
         self.n_jobs = n_jobs
 
 
-class ForestRegressor(SparseRegressor, Forest):
+class ForestRegressor(Regressor, Forest):
     stock = RandomForestRegressor
 
     def __init__(

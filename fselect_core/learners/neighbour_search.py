@@ -1,6 +1,7 @@
 """Dividing a search for nearest rows into calls of the compiled loop."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,11 @@ _CELLS_AT_ONCE = 4_000_000
 _TERMS_BETWEEN_PAUSES = 100_000_000
 _FEWEST_ROWS_TO_SORT, _MOST_COLUMNS_TO_SORT, _ROWS_FOR_A_WINDOW = 3000, 5, 256
 _NO_COLUMNS = np.empty((1, 0), dtype=np.intp)
+
+
+def _plain(array: Any) -> Any:
+    """Writable and of one layout, or numba would compile once for each."""
+    return array if array.flags.carray else np.array(array, order="C")
 
 
 @dataclass
@@ -53,18 +59,8 @@ class NeighbourSearch:
         """Also each test row's squared distance to its farthest neighbour in any model."""
         if not adding:
             base = np.append(base[(base != blocks.reshape(-1, 1)).all(axis=0)], blocks)
-        # Writable arrays of one layout, or numba would compile once for each.
-        train, planes, votes, test, base, blocks = (
-            x if x.flags.carray else np.array(x, order="C")
-            for x in (
-                self.train[window],
-                self.planes[window],
-                self.votes[window],
-                test,
-                base,
-                blocks,
-            )
-        )
+        train, planes, votes = (_plain(x[window]) for x in (self.train, self.planes, self.votes))
+        test, base, blocks = _plain(test), _plain(base), _plain(blocks)
         totals, reach = np.empty((len(blocks), self.n_planes, len(test))), np.zeros(len(test))
         tied = np.zeros(len(blocks), dtype=bool)
         at_once = WIDTH + _TERMS_BETWEEN_PAUSES // (len(train) * (len(base) + blocks.size + 1))

@@ -10,8 +10,7 @@ from sklearn.utils.metaestimators import available_if
 
 from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
-from fselect_core.learners.base import Classifier, Model, row_weights
-from fselect_core.learners.stock import SparseRegressor
+from fselect_core.learners.base import Classifier, Model, Regressor, row_weights
 from fselect_core.predictions import Predictions
 from fselect_core.progress import checkpoint
 
@@ -134,7 +133,7 @@ class SvmClassifier(Classifier, LinearSvm):
         raise NotImplementedError
 
 
-class SvmRegressor(SparseRegressor, LinearSvm):
+class SvmRegressor(Regressor, LinearSvm):
     """`epsilon`, `coef_` and `intercept_` are in standard deviations of the target."""
 
     def __init__(self, C: float = 1.0, epsilon: float = 0.1, random_state: int | None = 0) -> None:
