@@ -27,9 +27,14 @@ def words_of(text: str) -> list[str]:
 
     Scripts without spaces, such as Chinese and Thai, give each pair of neighbouring characters.
     """
+    return spaced_words(text).decode().split()
+
+
+def spaced_words(text: str) -> bytes:
+    """`words_of` in UTF-8, with one or more spaces between them."""
     text = html.unescape(text)  # or scraped text would be full of the words amp and lt
     if text.isascii():
-        return text.encode().translate(_ASCII_WORDS).decode().split()
+        return text.encode().translate(_ASCII_WORDS)
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     words = []
     for run, word in _WORD_OR_RUN.findall(_INVISIBLE.sub("", folded)):
@@ -38,7 +43,7 @@ def words_of(text: str) -> list[str]:
         else:
             characters = _CHARACTER.findall(run)
             words += list(map(str.__add__, characters, characters[1:])) or characters
-    return words
+    return " ".join(words).encode()
 
 
 def text_columns(frame: pd.DataFrame) -> list[Hashable]:
