@@ -143,7 +143,11 @@ class Table:
         return int(self.cells.shape[0])
 
     def take(self, rows: Ints) -> "Table":
-        return replace(self, cells=self.cells[rows])
+        cells = self.cells
+        if not self.is_sparse and cells.flags.f_contiguous and np.asarray(rows).dtype.kind == "i":
+            # Stored by column, as a frame is: gathering whole rows would miss the cache.
+            return replace(self, cells=cells.T.take(rows, axis=1).T)
+        return replace(self, cells=cells[rows])
 
     def select(self, columns: Ints) -> "Table":
         parts = (self.names[columns], self.kinds[columns], self.levels[columns])
@@ -171,9 +175,10 @@ class Table:
 
     def positions(self, names: Sequence[Hashable] | str, role: str) -> Ints:
         """Where the columns that a user listed are, by name or by position."""
-        known = {name: index for index, name in enumerate(self.names)}
+        names = [names] if isinstance(names, str) else list(names)
+        known = {name: index for index, name in enumerate(self.names)} if names else {}
         found = []
-        for name in [names] if isinstance(names, str) else names:
+        for name in names:
             if name in known:
                 found.append(known[name])
             elif isinstance(name, int | np.integer) and 0 <= name < len(known):
@@ -298,7 +303,8 @@ def _decode(values: Floats, kind: int, levels: "pd.Index[Any]") -> Any:
 
 
 def _hashable(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    return column.map(str, na_action="ignore") if column.dtype == object else column
+    mixed = column.dtype == object and pd.api.types.infer_dtype(column) != "string"
+    return column.map(str, na_action="ignore") if mixed else column
 
 
 def _encode(column: "pd.Series[Any]", kind: int, levels: "pd.Index[Any]") -> Floats:

@@ -8,6 +8,7 @@ from scipy.special import entr
 
 from fselect_core.arrays import Floats, Ints
 from fselect_core.preparation.discretise import mdl_cuts, quantile_classes
+from fselect_core.progress import checkpoint
 from fselect_core.scorers.base import column_blocks, counted, level_codes
 from fselect_core.table import Table
 from fselect_core.targets import Target
@@ -85,6 +86,7 @@ class Levels(Counted):
                 for column, own in zip(
                     columns[distinct > few], values[distinct > few], strict=True
                 ):
+                    checkpoint()
                     binned = np.searchsorted(mdl_cuts(own, cut_by), own, side="right") + 1
                     codes[column] = np.where(np.isnan(own), 0, binned)
         for column in np.flatnonzero(table.is_category):
