@@ -13,7 +13,8 @@ from pages.parts import (
     state,
     text,
 )
-from pages.parts.data_source import Desk, Source, desk, tied
+from pages.parts.data_source import Desk, Source, desk
+from pages.parts.state import tied
 
 
 def choose_source(on_desk: Desk) -> None:

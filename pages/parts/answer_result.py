@@ -21,12 +21,21 @@ def adopt(answer: Answer) -> None:
 
 
 def show_provisional(answer: Answer, outlook: str) -> None:
+    """A first look, or the answer with a flagged column while the one without it is under way."""
+    about = "The answer with every column."
+    if answer.provisional:
+        unchecked = ", not yet checked for columns that give the target away" * (not answer.flagged)
+        about = f"A first look by a short linear search{unchecked}."
     with st.container(border=True, key="provisional"):
-        st.markdown(
-            f":orange-badge[Provisional] A first look by a short linear search, not yet checked "
-            f"for columns that give the target away. {outlook}"
-        )
+        st.markdown(f":orange-badge[Provisional] {about} {outlook}")
+        _ask_about_flagged(answer, early=True)
         _say(answer, ("columns", "everyday"))
+
+
+def _ask_about_flagged(answer: Answer, early: bool = False) -> None:
+    if answer.flagged:
+        question = replace(answer, without_flagged=None).sentences(text.code)["flag"]
+        st.container(key="early-flag" if early else "flag").warning(f"**{question}**")
 
 
 def _say(answer: Answer, topics: tuple[str, ...], size: str = "####") -> None:
@@ -40,10 +49,7 @@ def _say(answer: Answer, topics: tuple[str, ...], size: str = "####") -> None:
 def show_headline(answer: Answer) -> Answer:
     """Returns the answer to go on with: the visitor may prefer the one without a flagged column."""
     other = answer.without_flagged
-    if answer.flagged:
-        question = replace(answer, without_flagged=None).sentences(text.code)["flag"]
-        with st.container(key="flag"):
-            st.warning(f"**{question}**")
+    _ask_about_flagged(answer)
     if other is not None:
         them = "it" if len(answer.flagged) == 1 else "them"
         for slot, title, each in zip(

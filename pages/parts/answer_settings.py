@@ -16,7 +16,8 @@ from fselect_core.preparation import Preparation
 from fselect_core.table import Table
 from pages.parts import features, state, text
 from pages.parts import words as word_options
-from pages.parts.data_source import desk, tied
+from pages.parts.data_source import desk
+from pages.parts.state import tied
 
 _MESSAGES = "answer-messages"
 

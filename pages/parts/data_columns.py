@@ -10,7 +10,8 @@ from fselect_core.loading.columns import label_of
 from fselect_core.loading.summary import summarise, training_column
 from fselect_core.plots import columns as plots
 from pages.parts import charts, text
-from pages.parts.data_source import Source, tied
+from pages.parts.data_source import Source
+from pages.parts.state import tied
 
 _MOST_LEVELS_TO_ORDER = 50
 _OVERVIEW = {

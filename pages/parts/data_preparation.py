@@ -12,7 +12,7 @@ from fselect_core.methods import Method
 from fselect_core.plots import columns as plots
 from fselect_core.preparation import DISCRETISATIONS, ENCODINGS, IMPUTATIONS, SCALINGS, Preparer
 from pages.parts import charts, state
-from pages.parts.data_source import tied
+from pages.parts.state import tied
 
 _PREVIEW_ROWS = 5000
 

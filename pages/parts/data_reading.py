@@ -10,7 +10,8 @@ import streamlit as st
 from fselect_core.errors import InputError
 from fselect_core.loading.table import first_lines, sheets_of
 from pages.parts import text
-from pages.parts.data_source import Source, Upload, second_file, tied
+from pages.parts.data_source import Source, Upload, second_file
+from pages.parts.state import tied
 
 _MENUS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "separator": (

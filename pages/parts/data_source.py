@@ -132,17 +132,11 @@ class Source:
 
     def bind(self, settings: dict[str, Any], option: str, shown: Any = None) -> dict[str, Any]:
         """Keywords that tie a widget to an option. It shows `shown` while the option is unset."""
-        return tied(
+        return state.tied(
             f"{option}-{self.id}",
             settings.get(option, shown),
             lambda value: self.change(settings, option, value),
         )
-
-
-def tied(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """Keywords for a widget that shows `value` and reports the visitor's changes."""
-    st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 
 @dataclass

@@ -7,6 +7,7 @@ import streamlit as st
 from sklearn.base import clone
 
 from fselect_core.cost import nested_seconds, selection_seconds
+from fselect_core.errors import InputError
 from fselect_core.evaluation import Evaluation, evaluate
 from fselect_core.loading import Dataset
 from fselect_core.plots import style
@@ -46,7 +47,12 @@ def evaluated(
     """With the data's groups, time and test rows."""
     test = None if data.X_test is None else (data.X_test, data.y_test)
     options |= {"cv": OUTER_FOLDS, "groups": data.groups, "time": data.time, "test": test}
-    return evaluate(selector, data.X, data.y, **options, progress=progress)
+    try:
+        return evaluate(selector, data.X, data.y, **options, progress=progress)
+    except InputError as error:  # it may speak of one fold's rows, and be untrue of the table
+        raise InputError(
+            f"The honest score repeats the work on parts of the rows, and there it failed. {error}"
+        ) from None
 
 
 def show_chosen(did: str, selector: Selector, key: str) -> None:

@@ -175,6 +175,12 @@ def data_key(name: str) -> str:
     return f"{name}-{dataset().digest[:16]}"
 
 
+def tied(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, Any]:
+    """Keywords for a widget that shows `value` and reports the visitor's changes."""
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
 def _start_afresh(data: Dataset, choices: Preparation) -> None:
     _workspace().close()
     st.session_state["workspace"] = _Workspace(data, choices)

@@ -45,14 +45,12 @@ def use(words: WordFeatures | None) -> None:
 def _bound(name: str, scale: float = 1) -> dict[str, Any]:
     """Keywords that tie a widget to a setting, which it shows multiplied by `scale`."""
     key, value = state.data_key(f"words-{name}"), getattr(WordFeatures(**_settings()), name)
-    st.session_state[key] = value if scale == 1 else round(value * scale)
 
-    def change() -> None:
-        new = st.session_state[key]
+    def change(new: Any) -> None:
         _settings()[name] = new if scale == 1 else new / scale
         state.forget_results()
 
-    return {"key": key, "on_change": change}
+    return state.tied(key, value if scale == 1 else round(value * scale), change)
 
 
 def options() -> None:

@@ -114,7 +114,7 @@ def test_the_first_screen_has_a_result_that_can_be_walked_through(dashboard):
 
 def test_stop_keeps_the_steps_and_new_data_drops_them(dashboard, shared_data):
     dashboard.open("/search")
-    dashboard.choose("Learner", "Random forest")
+    dashboard.choose("Learner", "Neural network")
     dashboard.press("Run search")
     assert drawn(dashboard, "live-trace", "optimistic")["x"][0] == 1
     dashboard.press("Stop")
@@ -155,6 +155,7 @@ def test_names_stay_text(dashboard):
     frame["y"] = np.where(frame.sum(axis=1) > 0, "<i>up</i>", "down")
     load(dashboard, csv(frame), "y")
     expect(part(dashboard, "nested-score")).to_be_visible()
+    expect(part(dashboard, "chosen").locator("code")).to_have_count(2)
     assert sorted(chosen(dashboard)) == names
     picture = part(dashboard, "picture")
     for written in [*names, "<i>up</i>"]:
