@@ -15,7 +15,7 @@ from fselect_core.learners.base import row_weights
 from fselect_core.parallel import map_in_threads
 from fselect_core.preparation import Preparer
 from fselect_core.problem import Problem
-from fselect_core.progress import ProgressCallback, Tally, checkpoint, report
+from fselect_core.progress import ProgressCallback, Tally, checkpoint, report, stoppable
 from fselect_core.scorers.moments import mid_ranks
 from fselect_core.splits import Splits
 
@@ -102,6 +102,7 @@ class Trials:
         outputs, weights = self.outputs[fold.train], self.weights[fold.train]
         rng = np.random.RandomState([self.seed, fold.test[0]])
         for _ in range(count):
+            checkpoint()
             tree = ExtraTreeRegressor(max_features=share, min_samples_leaf=leaf, random_state=rng)
             with config_context(skip_parameter_validation=True):
                 tree.fit(seen, outputs, weights, check_input=False)
@@ -134,7 +135,8 @@ class Trials:
 
         def run(index: int) -> tuple[Floats, Floats]:
             fold = self.folds[index]
-            return self._agreement(self._screen(fold, tally.part(index)), fold.test)
+            with stoppable(tally.part(index), "") as part:
+                return self._agreement(self._screen(fold, part), fold.test)
 
         credits, variances = zip(
             *map_in_threads(run, range(len(self.folds)), self.n_jobs), strict=True

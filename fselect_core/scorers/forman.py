@@ -13,6 +13,7 @@ from scipy.special import ndtri
 from fselect_core.arrays import Floats, Ints
 from fselect_core.errors import InputError
 from fselect_core.problem import Problem
+from fselect_core.progress import checkpoint
 from fselect_core.scorers import presence
 from fselect_core.scorers.base import Run, Scored, best_by_column, column_blocks, level_codes
 from fselect_core.scorers.levels import ratio
@@ -100,6 +101,7 @@ def by_formula(name: str, problem: Problem, run: Run, *, positive: Any = None) -
 def metric_scores(problem: Problem, names: list[str], positive: Any = None) -> Floats:
     """A row for each formula. A column scores as its best view, for the class that suits it."""
     views, owners = _yes_no_views(problem.table)
+    checkpoint()
     contrasts = counts_by_class(views, problem.target, positive)
     best = [np.max([FORMULAS[name](counts) for counts in contrasts], axis=0) for name in names]
     if owners is None:
@@ -144,6 +146,7 @@ def _yes_no_views(table: Table) -> tuple[Sparse, Ints | None]:
         gaps, low, high = np.isnan(block), np.fmin.reduce(block), np.fmax.reduce(block)
         filled = np.where(np.isnan(low), 0.0, block)
         for cuts in np.nanquantile(filled, _QUARTILES, axis=0, method="lower"):
+            checkpoint()
             cuts = np.where(low == 0, 0.0, np.minimum(cuts, np.nextafter(high, -np.inf)))
             views.append(sparse.csc_array(block > cuts))
         gappy = gaps.any(axis=0)

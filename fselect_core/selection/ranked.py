@@ -15,7 +15,7 @@ from fselect_core.methods import BOTH_TASKS, Catalogue, Method
 from fselect_core.metrics import Metric
 from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
-from fselect_core.progress import ProgressCallback, share_of
+from fselect_core.progress import ProgressCallback, share_of, stoppable
 from fselect_core.sampling import sample_rows
 from fselect_core.scorers import DEFAULT_SCORER, Ranking, Run, rank_columns
 from fselect_core.scorers.forman import FORMULAS, at_random, metric_scores
@@ -190,9 +190,10 @@ class RankSelector(Selector):
     def _gap(
         self, problem: Problem, ranking: Ranking, run: Run, progress: ProgressCallback | None
     ) -> int | None:
-        size = last_gap(
-            problem, ranking, lambda half: self._rank(half, run, None).scores, self.seed, progress
-        )
+        with stoppable(progress, "Choosing how many") as part:
+            size = last_gap(
+                problem, ranking, lambda half: self._rank(half, run, None).scores, self.seed, part
+            )
         if size is None:
             self.notes_.append("No gap in the ranking is significant, so it is not cut.")
         return size
