@@ -12,7 +12,7 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
-from fselect_core.errors import InputError
+from fselect_core.errors import InputError, whole_number
 from fselect_core.evaluation.contenders import CONTENDERS, KEPT_VARIANCE, Components, KeepAll
 from fselect_core.evaluation.differences import overlap, pairwise
 from fselect_core.evaluation.inputs import unpacked
@@ -30,7 +30,6 @@ from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, report, share_of
 from fselect_core.scorers.screen import needs_screen, screen_note
 from fselect_core.selection import AutoSelector
-from fselect_core.selection.base import whole_number
 from fselect_core.splits import Resampling, Splits, make_splits
 
 ALL_COLUMNS, PCA = BASELINES = ("All columns", "PCA")

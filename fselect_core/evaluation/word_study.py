@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from fselect_core.arrays import Floats, Ints
-from fselect_core.errors import InputError
+from fselect_core.errors import InputError, whole_number
 from fselect_core.learners import learner_for, parts_of, takes_sparse
 from fselect_core.learners.fitting import refit
 from fselect_core.metrics import find_metric
@@ -18,7 +18,6 @@ from fselect_core.preparation import WordFeatures
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, Tally, report
 from fselect_core.scorers import Run
-from fselect_core.scorers.base import counted
 from fselect_core.scorers.forman import (
     FORMULAS,
     WORD_METRICS,
@@ -74,7 +73,7 @@ def word_study(
     if unknown := [name for name in metrics if name not in WORD_METRICS]:
         choices = ", ".join(WORD_METRICS)
         raise InputError(f"There is no word metric called {unknown[0]!r}. Choose from: {choices}.")
-    sizes = sorted({counted("A size", size) for size in sizes})
+    sizes = sorted({whole_number("A size", size) for size in sizes})
     problem = _texts_and_classes(texts, y, groups, time)
     positive = usual_positive(problem.target, positive)
     if test is None:

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from fselect_core.arrays import Ints
 from fselect_core.copies import groups_with_copies
-from fselect_core.errors import InputError
+from fselect_core.errors import InputError, whole_number
 from fselect_core.induction.columns import Columns
 from fselect_core.induction.formulas import Formula
 from fselect_core.induction.growth import Found, Growth
@@ -30,7 +30,6 @@ from fselect_core.preparation.tokens import text_columns
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, report
 from fselect_core.sampling import sample_rows
-from fselect_core.selection.base import whole_number
 from fselect_core.splits import make_splits
 from fselect_core.table import Table, has_names, names_of
 

@@ -10,7 +10,7 @@ from sklearn.base import is_classifier
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from fselect_core.arrays import Floats, Ints
-from fselect_core.errors import InputError
+from fselect_core.errors import whole_number
 from fselect_core.learners.base import Classifier, Model, Regressor, row_weights
 from fselect_core.predictions import Predictions
 from fselect_core.progress import checkpoint
@@ -119,9 +119,9 @@ class Cart(Model):
             tries = max(1, int(tries * n_columns))
         depth = 2**31 - 1 if self.max_depth is None else self.max_depth
         return (
-            counted("max_features", tries),
-            counted("min_samples_leaf", self.min_samples_leaf),
-            counted("max_depth", depth),
+            whole_number("max_features", tries),
+            whole_number("min_samples_leaf", self.min_samples_leaf),
+            whole_number("max_depth", depth),
         )
 
     def learn(self, X: Floats, y: Any) -> None:
@@ -186,12 +186,6 @@ class Cart(Model):
             gains = np.bincount(nodes[:, COLUMN] + 1, splits[:, GAIN], self.n_columns_ + 1)[1:]
             total += gains / (gains.sum() or 1)
         return np.asarray(total / (total.sum() or 1))
-
-
-def counted(name: str, value: Any) -> int:
-    if not isinstance(value, int | np.integer) or value < 1:
-        raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")
-    return int(value)
 
 
 class CartClassifier(Classifier, Cart):

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
+from fselect_core.errors import whole_number
 from fselect_core.learners.base import Regressor
-from fselect_core.learners.cart import Cart, CartClassifier, Grown, Outputs, counted
+from fselect_core.learners.cart import Cart, CartClassifier, Grown, Outputs
 from fselect_core.parallel import map_in_threads
 
 _CELLS_BETWEEN_CHECKPOINTS = 2_000_000
@@ -23,7 +24,7 @@ class Forest(Cart):
     def _growing(self, sorted_columns: Any, outputs: Outputs) -> Iterator[float]:
         n_rows, columns = len(outputs.weights), np.arange(self.n_columns_)
         rng = np.random.default_rng(self.random_state)
-        seeds = rng.integers(2**62, size=counted("n_estimators", self.n_estimators)).tolist()
+        seeds = rng.integers(2**62, size=whole_number("n_estimators", self.n_estimators)).tolist()
         chances = outputs.weights / outputs.weights.sum()
 
         def grow(seed: int) -> Grown:

@@ -13,6 +13,7 @@ from fselect_core.learners.base import (
     row_weights,
     weights_by_class,
 )
+from fselect_core.learners.row_span import RowSpan
 from fselect_core.predictions import Form, Predictions
 
 RIDGE = 1e-8
@@ -40,12 +41,11 @@ class LinearSystem:
             gram = self.design.T @ self.design + np.diag(self.ridge)
             return np.asarray(np.linalg.solve(gram, self.moments))
         root = np.sqrt(self.ridge)[:, None]
-        axes, spreads, _ = np.linalg.svd(self.design.T / root, full_matrices=False)
-        moments = self.moments / root
-        along = axes.T @ moments
-        beside = moments - axes @ along
-        beside -= axes @ (axes.T @ beside)  # a second pass removes what rounding left
-        return np.asarray((axes @ (along / (1 + spreads[:, None] ** 2)) + beside) / root)
+        span = RowSpan(self.design / root.T)
+        _, spreads, axes = np.linalg.svd(span.inner)
+        weights = span.into(self.moments / root)  # beside the rows' span, only the ridge acts
+        weights[:rows] = axes.T @ (axes @ weights[:rows] / (1 + spreads[:, None] ** 2))
+        return np.asarray(span.back(weights) / root)
 
 
 def _standardised(X: Floats, shares: Floats) -> tuple[Floats, Floats, Floats]:

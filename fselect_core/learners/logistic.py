@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from fselect_core.arrays import Floats
 from fselect_core.learners.base import OddsClassifier, row_weights, weights_by_class
+from fselect_core.learners.row_span import RowSpan
 from fselect_core.predictions import Predictions
 
 _MOST_WEIGHTS = 100  # beyond this, forming the Hessian costs more than it saves
@@ -32,13 +33,12 @@ class Logistic(OddsClassifier):
             )
             return
         self.centre_ = X.mean(axis=0)
-        X, axes = X - self.centre_, None
+        X, span = X - self.centre_, None
         if X.shape[1] > len(X):  # the weights lie in the span of the rows
-            axes, triangle = np.linalg.qr(X.T)
-            X = triangle.T
+            X = (span := RowSpan(X)).inner
         solve = self._by_newton if X.shape[1] * y.max() <= _MOST_WEIGHTS else self._without_hessian
         weights, offsets = solve(X, y, row_weights(y, self.class_weight))
-        self.weights_, self.offsets_ = weights if axes is None else weights @ axes.T, offsets
+        self.weights_, self.offsets_ = span.back(weights.T).T if span else weights, offsets
 
     def _by_newton(self, X: Floats, y: Any, weights: Floats) -> tuple[Floats, Floats]:
         from fselect_core.learners.newton import Fit, Rows, solve

@@ -1,7 +1,6 @@
 """Fayyad and Irani's discretisation by minimum description length."""
 
 import numpy as np
-from scipy.special import xlogy
 
 from fselect_core.arrays import Floats, Ints
 
@@ -19,39 +18,28 @@ def quantile_classes(values: Floats, count: int = _REGRESSION_CLASSES) -> Ints:
 
 def mdl_cuts(values: Floats, labels: Ints) -> Floats:
     """The sorted cut points for one column. Gaps are ignored."""
+    from fselect_core.preparation.mdl import best_cut
+
     order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
-    ordered = values[order]
-    if not len(order):
-        return ordered
-    ends = np.flatnonzero(np.append(ordered[1:] > ordered[:-1], True))
-    running = np.cumsum(labels[order] == np.arange(labels.max() + 1)[:, None], axis=1)
-    # Column i counts each class among the i lowest distinct values.
-    below = np.column_stack([np.zeros(len(running)), running[:, ends]])
-    cuts, spans = [], [(0, len(ends))]
+    ordered, labels = values[order], labels[order].astype(np.intp)
+    weighed = np.arange(len(order) + 1.0)
+    weighed[1:] *= np.log2(weighed[1:])
+    cuts, spans = [], [(ordered, labels)]
     while spans:
-        low, high = spans.pop()
-        if (cut := _accepted_cut(below[:, low : high + 1] - below[:, [low]])) is not None:
-            last = ends[low + cut - 1]
-            cuts.append(ordered[last] / 2 + ordered[last + 1] / 2)
-            spans += [(low, low + cut), (low + cut, high)]
+        ordered, labels = spans.pop()
+        whole = np.bincount(labels)
+        cut = best_cut(ordered, labels, weighed, np.zeros_like(whole), whole.copy())
+        if cut and _pays(whole, np.bincount(labels[:cut], minlength=len(whole)), weighed):
+            cuts.append(ordered[cut - 1] / 2 + ordered[cut] / 2)
+            spans += [(ordered[:cut], labels[:cut]), (ordered[cut:], labels[cut:])]
     return np.sort(cuts)
 
 
-def _bits(counts: Floats) -> Floats:
-    """Rows times entropy, for class counts along the first axis."""
-    total = counts.sum(axis=0)
-    return np.asarray((xlogy(total, total) - xlogy(counts, counts).sum(axis=0)) / np.log(2))
-
-
-def _accepted_cut(below: Floats) -> int | None:
-    whole, left = below[:, -1], below[:, 1:-1]
-    if not left.size:
-        return None
-    right = whole[:, None] - left
-    costs = np.round(_bits(left) + _bits(right), 9)
-    best = int(np.argmin(costs))
-    sides = np.column_stack([whole, left[:, best], right[:, best]])
-    present, entropies = np.count_nonzero(sides, axis=0), _bits(sides) / sides.sum(axis=0)
-    price = np.log2(whole.sum() - 1) + np.log2(3.0 ** min(present[0], 600) - 2)
-    price += (present * entropies) @ [-1, 1, 1]
-    return best + 1 if _bits(whole) - costs[best] > max(price, 0) else None
+def _pays(whole: Ints, left: Ints, weighed: Floats) -> bool:
+    """Whether a cut saves more bits than it takes to describe, from the counts of the classes."""
+    sides = np.array([whole, left, whole - left])
+    rows, present = sides.sum(axis=1), np.count_nonzero(sides, axis=1)
+    bits = weighed[rows] - weighed[sides].sum(axis=1)
+    price = np.log2(rows[0] - 1) + np.log2(3.0 ** min(present[0], 600) - 2)
+    price += (present * bits / rows) @ [-1, 1, 1]
+    return bool(bits @ [1, -1, -1] > max(price, 0) + 1e-9)

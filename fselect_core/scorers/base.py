@@ -10,7 +10,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fselect_core.arrays import Floats, Ints
-from fselect_core.errors import InputError
 from fselect_core.methods import Method
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, checkpoint, report
@@ -76,12 +75,6 @@ class Scorer(Method):
         if self.two_classes and problem.target.n_classes > 2:
             return f"{self.label} needs two classes; this target has {problem.target.n_classes}."
         return None
-
-
-def counted(name: str, value: Any, least: int = 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise InputError(f"{name} must be a whole number of {least} or more, not {value!r}.")
-    return int(value)
 
 
 def column_blocks(values: Any, columns: Ints) -> Iterator[tuple[Ints, Floats]]:

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.base import clone
 
 from fselect_core.arrays import Floats, Ints
-from fselect_core.errors import InputError
+from fselect_core.errors import InputError, whole_number
 from fselect_core.learners import learner_for, make_learner, parts_of
 from fselect_core.learners.cart import Cart
 from fselect_core.learners.fitting import ask, guess_without_columns
@@ -15,7 +15,8 @@ from fselect_core.parallel import map_in_threads
 from fselect_core.predictions import Predictions, join_models
 from fselect_core.preparation import Preparation, Preparer
 from fselect_core.problem import Problem
-from fselect_core.scorers.base import Run, Scored, counted
+from fselect_core.progress import checkpoint
+from fselect_core.scorers.base import Run, Scored
 from fselect_core.scorers.canonical import canonical
 from fselect_core.splits import Fold, make_splits
 
@@ -25,7 +26,7 @@ _CELLS_AT_ONCE = 8_000_000
 
 def forest(problem: Problem, run: Run, *, trees: int = 100, rows: int = 50_000) -> Scored:
     sample, notes = _sampled(problem, run, rows)
-    settings: dict[str, Any] = {"n_estimators": counted("trees", trees), "n_jobs": run.n_jobs}
+    settings: dict[str, Any] = {"n_estimators": whole_number("trees", trees), "n_jobs": run.n_jobs}
     preparer, y = Preparer(Preparation(impute="median"), standardise=False), sample.target.values
     if problem.target.n_classes:
         y = np.unique(y, return_inverse=True)[1]
@@ -39,7 +40,7 @@ def forest(problem: Problem, run: Run, *, trees: int = 100, rows: int = 50_000) 
 
 
 def _sampled(problem: Problem, run: Run, rows: int) -> tuple[Problem, tuple[str, ...]]:
-    sample = canonical(problem, run.seed, counted("rows", rows, 2))
+    sample = canonical(problem, run.seed, whole_number("rows", rows, 2))
     note = f"The model saw a sample of {len(sample):,} of the {len(problem):,} rows."
     return sample, (note,) if len(sample) < len(problem) else ()
 
@@ -64,7 +65,7 @@ def permutation(
         raise InputError("One held-out row cannot be shuffled. Use fewer folds, or more rows.")
     scaled = Preparation(scale="standardise") if isinstance(learner, str) else None  # any magnitude
     estimator = learner_for(learner, problem, metric, scaled, run.seed)
-    repeats, width = counted("repeats", repeats), problem.table.shape[1]
+    repeats, width = whole_number("repeats", repeats), problem.table.shape[1]
 
     def fit(index: int) -> _HeldOut:
         run.tell(index / len(scorer.folds) / 2)
@@ -111,6 +112,7 @@ class _HeldOut:
 
     def shuffled(self, columns: Ints) -> Predictions:
         """A model for each column and repeat. Columns that it never reads change nothing."""
+        checkpoint()
         read, repeats = np.isin(columns, self.used), len(self.shuffles)
         parts = [self.intact]
         if read.any():

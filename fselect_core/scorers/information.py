@@ -5,9 +5,9 @@ import pandas as pd
 from scipy.special import chdtrc, digamma
 
 from fselect_core.arrays import Floats, Ints
-from fselect_core.errors import InputError
+from fselect_core.errors import InputError, whole_number
 from fselect_core.problem import Problem
-from fselect_core.scorers.base import Run, Scored, column_blocks, counted
+from fselect_core.scorers.base import Run, Scored, column_blocks
 from fselect_core.scorers.levels import BIT, Counted, Levels, classes_of, ratio
 from fselect_core.scorers.presence import Presence
 from fselect_core.table import Table, shuffled_by_name
@@ -57,7 +57,7 @@ def mutual_information(
     if neighbours is not None and not table.is_sparse:
         binned = table.is_category | np.isnan(table.values).any(axis=0)
         for columns, block in column_blocks(table.values, np.flatnonzero(~binned)):
-            bits[columns] = _ross(block, problem, counted("neighbours", neighbours), run.seed)
+            bits[columns] = _ross(block, problem, whole_number("neighbours", neighbours), run.seed)
     if binned.any():
         levels = _counted(table if binned.all() else table.select(np.flatnonzero(binned)), bins)
         bits[binned] = levels.against(classes)[0] - levels.by_chance(classes)
@@ -94,7 +94,9 @@ def mrmr(
     Columns left after the last step are ordered by the gain that they would bring next.
     """
     table, width = problem.table, problem.table.shape[1]
-    steps = min(counted("steps", (run.needed or _MRMR_STEPS) if steps is None else steps), width)
+    steps = min(
+        whole_number("steps", (run.needed or _MRMR_STEPS) if steps is None else steps), width
+    )
     levels = Levels.of(table, bins, pool_identifiers=True)
     relevance, shared = levels.against(classes_of(problem.target))[0], np.zeros(width)
     left, record = shuffled_by_name(table.names, run.seed), []

@@ -7,9 +7,10 @@ import numpy as np
 from scipy.special import entr
 
 from fselect_core.arrays import Floats, Ints
+from fselect_core.errors import whole_number
 from fselect_core.preparation.discretise import mdl_cuts, quantile_classes
 from fselect_core.progress import checkpoint
-from fselect_core.scorers.base import column_blocks, counted, level_codes
+from fselect_core.scorers.base import column_blocks, level_codes
 from fselect_core.table import Table
 from fselect_core.targets import Target
 
@@ -77,7 +78,7 @@ class Levels(Counted):
         rows, few = len(table), 0
         if bins is None:
             bins, few = min(max(round(rows ** (1 / 3)), 2), _MOST_BINS), min(_FEW_VALUES, rows // 2)
-        bins = min(counted("bins", bins, 2), rows)
+        bins = min(whole_number("bins", bins, 2), rows)
         few, codes = max(few, bins), np.empty(table.shape[::-1], dtype=np.int32)
         for columns, block in column_blocks(table.values, np.flatnonzero(~table.is_category)):
             values = np.array(block.T, order="C")

@@ -6,9 +6,10 @@ from functools import reduce
 import numpy as np
 
 from fselect_core.arrays import Bools, Floats
+from fselect_core.errors import whole_number
 from fselect_core.parallel import map_in_threads
 from fselect_core.problem import Problem
-from fselect_core.scorers.base import Run, Scored, counted
+from fselect_core.scorers.base import Run, Scored
 from fselect_core.scorers.canonical import shuffled_rows
 from fselect_core.targets import Target
 
@@ -36,8 +37,8 @@ def _score(
     problem: Problem, run: Run, neighbours: int, visits: int, pool: int, squared: bool = False
 ) -> Scored:
     values, target, notes = problem.table.values, problem.target, []
-    pool = min(counted("pool", pool, 2), len(problem))
-    if (visits := min(counted("visits", visits), pool)) < len(problem):
+    pool = min(whole_number("pool", pool, 2), len(problem))
+    if (visits := min(whole_number("visits", visits), pool)) < len(problem):
         rows = shuffled_rows(problem, run.seed)[:pool]
         values, target = values[rows], target.take(rows)
         notes.append(
@@ -66,7 +67,7 @@ def relief_weights(
     from fselect_core.scorers.relief_loops import tiled, visit
 
     run, (n_rows, width) = run or Run(), values.shape
-    k = min(counted("neighbours", neighbours), n_rows)
+    k = min(whole_number("neighbours", neighbours), n_rows)
     if target.n_classes:
         rows, sizes = np.argsort(target.values, kind="stable"), target.counts()
         factors = sizes / np.maximum(n_rows - sizes[:, None], 1)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fselect_core.arrays import Floats, Ints
-from fselect_core.errors import InputError
+from fselect_core.errors import InputError, whole_number
 from fselect_core.learners import make_learner
 from fselect_core.learners.fitting import refit
 from fselect_core.metrics import FoldScoring, Metric
@@ -17,7 +17,7 @@ from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, Tally, report, share_of, stoppable
 from fselect_core.sampling import sample_rows
 from fselect_core.scorers.screen import needs_screen
-from fselect_core.selection.base import Selector, whole_number
+from fselect_core.selection.base import Selector
 from fselect_core.selection.routes import ROUTES, light_settings, orders
 from fselect_core.selection.units import Units
 from fselect_core.selection.workbench import Workbench, screened_width

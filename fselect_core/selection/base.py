@@ -14,13 +14,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fselect_core.arrays import Bools, Ints
 from fselect_core.copies import groups_with_copies
-from fselect_core.errors import InputError
+from fselect_core.errors import InputError, whole_number
 from fselect_core.learners import learner_for, task_for
 from fselect_core.metrics import Metric, find_metric
 from fselect_core.preparation import Preparation
 from fselect_core.preparation.preparer import takes_raw_columns
 from fselect_core.problem import Problem
-from fselect_core.progress import ProgressCallback
+from fselect_core.progress import ProgressCallback, stoppable
 from fselect_core.scorers.screen import MOST_WORDS, screen_note, survivors
 
 
@@ -59,18 +59,22 @@ class Selector(SelectorMixin, BaseEstimator):
         if self.screens_words and table.is_sparse:
             among = survivors(problem, self.most_words)
             grouped = replace(problem, groups=groups_with_copies(table, problem.groups)[0])
-            chosen = self.choose(grouped.select(among).dense(), progress)
+            chosen = self._choose(grouped.select(among).dense(), progress)
             self.chosen_ = among[np.asarray(chosen, dtype=np.intp)]
             if len(among) < table.shape[1]:
                 self.notes_.append(screen_note("The selection", self.most_words))
         else:
-            self.chosen_ = np.asarray(self.choose(problem, progress), dtype=np.intp)
+            self.chosen_ = np.asarray(self._choose(problem, progress), dtype=np.intp)
         self.selected_: list[Hashable] = table.names[self.chosen_].tolist()
         self.n_features_in_ = table.shape[1]
         self.__dict__.pop("feature_names_in_", None)
         if table.named and all(isinstance(name, str) for name in table.names):
             self.feature_names_in_ = table.names
         return self
+
+    def _choose(self, problem: Problem, progress: ProgressCallback | None) -> Ints:
+        with stoppable(progress, "Selecting") as relay:
+            return self.choose(problem, relay)
 
     @property
     def most_words(self) -> int:
@@ -118,12 +122,6 @@ class Selector(SelectorMixin, BaseEstimator):
         tags.target_tags.required = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
-
-
-def whole_number(name: str, value: Any, least: int = 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise InputError(f"{name} must be a whole number of {least} or more, not {value!r}.")
-    return int(value)
 
 
 def column_count(n_features: Any, available: int) -> int | None:

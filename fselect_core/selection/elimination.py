@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from fselect_core.arrays import Floats, Ints
-from fselect_core.errors import InputError
+from fselect_core.errors import InputError, whole_number
 from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, report, share_of
-from fselect_core.selection.base import Selector, column_count, whole_number
+from fselect_core.selection.base import Selector, column_count
 from fselect_core.selection.elimination_weights import weigher_for
 from fselect_core.selection.sizes import SizeCurve, size_curve, size_grid
 from fselect_core.splits import make_splits

@@ -8,7 +8,7 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from fselect_core.arrays import Ints
-from fselect_core.errors import InputError
+from fselect_core.errors import InputError, whole_number
 from fselect_core.learners import make_learner, parts_of
 from fselect_core.learners.fitting import refit
 from fselect_core.metrics import FoldScoring, Metric
@@ -17,7 +17,7 @@ from fselect_core.predictions import Predictions, join_models
 from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
 from fselect_core.progress import ProgressCallback, Tally, report
-from fselect_core.selection.base import Selector, column_count, whole_number
+from fselect_core.selection.base import Selector, column_count
 from fselect_core.selection.sizes import SizeCurve, standard_errors
 from fselect_core.splits import make_splits
 from fselect_core.table import shuffled_by_name

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from fselect_core.arrays import Ints
-from fselect_core.errors import InputError
+from fselect_core.errors import InputError, whole_number
 from fselect_core.learners import takes_sparse
 from fselect_core.methods import BOTH_TASKS, Catalogue, Method
 from fselect_core.metrics import Metric
@@ -20,7 +20,7 @@ from fselect_core.sampling import sample_rows
 from fselect_core.scorers import DEFAULT_SCORER, Ranking, Run, rank_columns
 from fselect_core.scorers.forman import FORMULAS, at_random, metric_scores
 from fselect_core.scorers.screen import MOST_WORDS, needs_screen
-from fselect_core.selection.base import Selector, column_count, whole_number
+from fselect_core.selection.base import Selector, column_count
 from fselect_core.selection.rank_gap import last_gap
 from fselect_core.selection.rank_weights import weighted_learner, weights_from
 from fselect_core.selection.sizes import SizeCurve, size_curve, size_grid

@@ -8,7 +8,7 @@ from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from fselect_core.arrays import Ints
-from fselect_core.errors import Cancelled, InputError
+from fselect_core.errors import Cancelled, InputError, whole_number
 from fselect_core.methods import BOTH_TASKS
 from fselect_core.objectives import OBJECTIVES, Objective, Resampled
 from fselect_core.objectives.custom import CustomObjective
@@ -18,7 +18,7 @@ from fselect_core.progress import ProgressCallback, report
 from fselect_core.scorers.screen import needs_screen, screen_note, survivors
 from fselect_core.searches import SEARCHES, Judge, Search, Space, Stopping
 from fselect_core.searches.cost import likely_evaluations
-from fselect_core.selection.base import Selector, column_count, whole_number
+from fselect_core.selection.base import Selector, column_count
 from fselect_core.selection.trace import Trace
 from fselect_core.selection.units import Units
 from fselect_core.splits import make_splits
