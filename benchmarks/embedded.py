@@ -57,12 +57,19 @@ def tested(tree: Any) -> Work:
     return lambda X, y: np.flatnonzero(tree.fit(X, y).feature_importances_).tolist()
 
 
-def elimination_cases(genes: int) -> Iterator[Case]:
-    svm = LinearSVC(random_state=0)
+def target_cases() -> Iterator[Case]:
+    """These are printed with the other targets."""
+    ours = kept(fs.EliminationSelector("svm", 10, 1, scoring="accuracy"))
     # Over thousands of rounds, a loosely solved model drops a nearly tied column and drifts away.
-    converged = LinearSVC(tol=1e-10, max_iter=100_000, random_state=0)
+    peers = {"RFE": {}, "RFE, solved to 1e-10": {"tol": 1e-10, "max_iter": 100_000}}
+    for name, settings in peers.items():
+        peer = RFE(LinearSVC(random_state=0, **settings), n_features_to_select=10)
+        yield Case("SVM-RFE by single genes", (72, 7_129), ours, name, kept(peer))
+
+
+def elimination_cases() -> Iterator[Case]:
+    svm = LinearSVC(random_state=0)
     for name, peer, shape, step in (
-        ("svm", converged, (72, genes), 1),
         ("svm", svm, (2_000, 100), 1),
         ("logistic", LogisticRegression(tol=1e-10, max_iter=1_000), (72, 500), 1),
         ("logistic", LogisticRegression(), (2_000, 100), 1),
@@ -133,29 +140,19 @@ def other_cases() -> Iterator[Case]:
         yield Case("Relevance", (500, 50), relevant, "Boruta (no roles)", boruta)
 
 
-def run(genes: int = 7_129) -> None:
+def measure(case: Case) -> tuple[float, float, str]:
+    """Our time, the peer's, and how many columns both chose."""
+    X, y = table(*case.shape, case.numeric)
+    with warnings.catch_warnings(action="ignore"):  # the peers' about convergence
+        case.ours(X[:, :12], y)  # loads the compiled loops
+        ours, mine = timed(lambda: case.ours(X, y))
+        peer, theirs = timed(lambda: case.peer(X, y))
+    return ours, peer, f"{len({*mine} & {*theirs})} of {len({*mine, *theirs})}"
+
+
+def run() -> None:
     header("Work", "Rows × columns", "Ours", "Peer", "Its time", "Ratio", "Chosen by both")
-    for case in (*elimination_cases(genes), *lasso_cases(), *other_cases()):
-        X, y = table(*case.shape, case.numeric)
-        with warnings.catch_warnings(action="ignore"):  # the peers' about convergence
-            case.ours(X[:, :12], y)  # loads the compiled loops
-            ours, mine = timed(lambda: case.ours(X, y))  # noqa: B023
-            peer, theirs = timed(lambda: case.peer(X, y))  # noqa: B023
-        shared = f"{len({*mine} & {*theirs})} of {len({*mine, *theirs})}"
-        shape = "{:,} × {:,}".format(*case.shape)
-        row(
-            case.name,
-            shape,
-            duration(ours),
-            case.peer_name,
-            duration(peer),
-            ratio(peer / ours),
-            shared,
-        )
-    print(
-        "\nOn the 72-row tables, RFE's model is solved to tol=1e-10 so that both reach the optimum."
-    )
-
-
-if __name__ == "__main__":
-    run()
+    for case in (*elimination_cases(), *lasso_cases(), *other_cases()):
+        ours, peer, shared = measure(case)
+        shape, lead = "{:,} × {:,}".format(*case.shape), ratio(peer / ours)
+        row(case.name, shape, duration(ours), case.peer_name, duration(peer), lead, shared)

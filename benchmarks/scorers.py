@@ -9,8 +9,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
+import fast_select
+import mrmr
 import numpy as np
 import pandas as pd
+import skrebate
 from scipy import stats
 from sklearn import feature_selection as skfs
 from sklearn.datasets import make_classification
@@ -111,9 +114,6 @@ def one_column_cases() -> Iterator[Case]:
     )
     shared, name = each_column(normalized_mutual_info_score), "symmetrical_uncertainty"
     yield Case(name, scorer(name), sklearn, shared, **levels)
-    name, near = "mutual_information", partial(skfs.mutual_info_classif, n_jobs=-1)
-    yield Case(f"{name} (bins)", scorer(name), sklearn, near, 10)
-    yield Case(f"{name} (3 neighbours)", scorer(name, neighbours=3), sklearn, near, 10)
 
 
 def _variances(X: Any) -> Any:
@@ -129,37 +129,42 @@ def _areas(X: Any, y: Any) -> Any:
     return abs(stats.mannwhitneyu(X[y == 0], X[y == 1]).statistic / np.bincount(y).prod() - 0.5)
 
 
-def joint_cases() -> Iterator[Case]:
-    import fast_select
-    import mrmr
-    import skrebate
+def weights(model: Any) -> Work:
+    return lambda X, y: model.fit(X, y).feature_importances_
 
-    def weights(model: Any) -> Work:
-        return lambda X, y: model.fit(X, y).feature_importances_
 
-    def fast_relief(k: int) -> Work:
-        return weights(fast_select.ReliefF(n_neighbors=k, backend="cpu"))
+def fast_relief(k: int) -> Work:
+    return weights(fast_select.ReliefF(n_neighbors=k, backend="cpu"))
 
-    slow_relief, small = weights(skrebate.ReliefF(n_neighbors=10, n_jobs=-1)), (500, 500)
-    yield Case("relieff", scorer("relieff"), "fast-select", fast_relief(10))
-    yield Case("relieff", scorer("relieff"), "skrebate", slow_relief, 100, small)
-    yield Case("relieved", scorer("relieved"), "fast-select, k = 1", fast_relief(1))
-    yield Case("relief", scorer("relief"), "fast-select, k = 1 (not squared)", fast_relief(1))
+
+def target_cases() -> Iterator[Case]:
+    """These are printed with the other targets."""
+    name, near = "mutual_information", partial(skfs.mutual_info_classif, n_jobs=-1)
+    yield Case("Mutual information from bins", scorer(name), "scikit-learn", near, 10)
+    yield Case("The same from 3 neighbours", scorer(name, neighbours=3), "scikit-learn", near, 10)
+    slow_relief = weights(skrebate.ReliefF(n_neighbors=10, n_jobs=-1))
+    yield Case("ReliefF", scorer("relieff"), "fast-select", fast_relief(10))
+    yield Case("ReliefF", scorer("relieff"), "skrebate", slow_relief, 100)
     top = chosen(fs.RankSelector("mrmr", 20))
     yield Case(
-        "mrmr, 20 columns",
+        "mRMR, 20 columns",
         top,
         "fast-select",
         lambda X, y: set(fast_select.mRMR(20, backend="cpu").fit(X, y).top_features_),
         columns="levels",
     )
     yield Case(
-        "mrmr, 20 columns",
+        "mRMR, 20 columns",
         top,
         "mrmr-selection (F and correlation)",
         lambda X, y: set(mrmr.mrmr_classif(pd.DataFrame(X), pd.Series(y), 20, show_progress=False)),
         columns="levels",
     )
+
+
+def joint_cases() -> Iterator[Case]:
+    yield Case("relieved", scorer("relieved"), "fast-select, k = 1", fast_relief(1))
+    yield Case("relief", scorer("relief"), "fast-select, k = 1 (not squared)", fast_relief(1))
     yield Case(
         "cfs, best first",
         chosen(fs.SearchSelector(search="best_first", objective="cfs")),
@@ -182,25 +187,20 @@ def agreement(ours: Any, theirs: Any) -> float:
     return float(np.corrcoef(in_place, theirs)[0, 1])
 
 
-def run(only: str = "") -> None:
-    """`only` keeps the methods whose name starts with it."""
-    header("Method", "Table", "Ours", "Peer", "Its time", "Ratio", "Goal", "Agreement")
+def measure(case: Case) -> tuple[float, float, str]:
+    """Our time, the peer's, and the agreement."""
     with warnings.catch_warnings(action="ignore"):
-        for case in [*one_column_cases(), *joint_cases()]:
-            if not case.method.startswith(only):
-                continue
-            for work in (case.ours, case.theirs)[: 1 if case.method == "permutation" else 2]:
-                work(*table(case, 60, 25))
-            X, y = table(case, *case.shape)
-            ours, found = timed(partial(case.ours, X, y))
-            theirs, expected = timed(partial(case.theirs, X, y))
-            row(
-                case.method,
-                "{:,} × {:,} {}".format(*case.shape, case.columns),
-                duration(ours),
-                case.peer,
-                duration(theirs),
-                ratio(theirs / ours),
-                f"{case.goal}×",
-                f"{agreement(found, expected):.3f}",
-            )
+        for work in (case.ours, case.theirs)[: 1 if case.method == "permutation" else 2]:
+            work(*table(case, 60, 25))
+        X, y = table(case, *case.shape)
+        ours, found = timed(partial(case.ours, X, y))
+        theirs, expected = timed(partial(case.theirs, X, y))
+    return ours, theirs, f"{agreement(found, expected):.3f}"
+
+
+def run() -> None:
+    header("Method", "Table", "Ours", "Peer", "Its time", "Ratio", "Agreement")
+    for case in [*one_column_cases(), *joint_cases()]:
+        ours, theirs, same = measure(case)
+        shape, lead = "{:,} × {:,} {}".format(*case.shape, case.columns), ratio(theirs / ours)
+        row(case.method, shape, duration(ours), case.peer, duration(theirs), lead, same)
