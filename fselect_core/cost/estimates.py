@@ -26,6 +26,7 @@ from fselect_core.selection import (
     SearchSelector,
     TreeSelector,
     auto,
+    ranked,
     search,
 )
 from fselect_core.selection.sizes import size_grid
@@ -98,6 +99,8 @@ def ranking_seconds(scorer: str, shape: Shape) -> float:
 
 
 def size_curve_seconds(selector: RankSelector, shape: Shape) -> float:
+    if selector.learner == "knn":
+        shape = shape.at_most(ranked.MOST_NEIGHBOUR_ROWS)
     ranking = ranking_seconds(selector.scorer, shape.share_of_rows(TRAINING_SHARE))
     return FOLDS * (ranking + _curve(selector.learner, shape))
 

@@ -33,8 +33,10 @@ def _draw_each_lesson(job: Job[None]) -> None:
 
 def _use_each_loop(job: Job[None]) -> None:
     data = EXAMPLES["iris"].load()
-    selectors = [fs.SearchSelector(learner, n_features=1) for learner in ("knn", "id3")]
-    selectors += [fs.RankSelector(name, n_features=1) for name in ("relieff", "mrmr")]
+    learners = "knn", "logistic", "id3", "svm", "tree"
+    scorers = "relieff", "mrmr", "information_gain"
+    selectors = [fs.SearchSelector(learner, n_features=1) for learner in learners]
+    selectors += [fs.RankSelector(name, n_features=1) for name in scorers]
     for selector in [*selectors, fs.LassoSelector(), fs.AutoSelector()]:
         report(job.report, "Warming up", 0.0)
         selector.fit(data.X, data.y)
