@@ -318,7 +318,8 @@ def _encode(column: "pd.Series[Any]", kind: int, levels: "pd.Index[Any]") -> Flo
         return np.append(np.where(known < 0, unseen, known), np.nan)[codes]
     try:
         if kind == DATE:
-            column = pd.to_datetime(column, format="ISO8601").dt.tz_localize(None) - pd.Timestamp(0)
+            dates = pd.to_datetime(column, format="ISO8601").dt.tz_localize(None)
+            column = dates - np.datetime64(0, "s")  # in nanoseconds, time would end in 2262
         if column.dtype.kind == "m":
             column = column.dt.total_seconds() / 86_400
         return pd.to_numeric(column).to_numpy(dtype=float, na_value=np.nan)

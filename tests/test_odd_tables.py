@@ -11,6 +11,8 @@ import fselect_core as fs
 from fselect_core.evaluation.contenders import CONTENDERS
 from fselect_core.induction import WAYS
 from fselect_core.learners import LEARNERS
+from fselect_core.loading import read_table
+from fselect_core.loading.summary import summarise
 from fselect_core.metrics import METRICS
 from fselect_core.objectives import OBJECTIVES
 from fselect_core.preparation import choices
@@ -157,3 +159,23 @@ def test_a_target_of_absurd_size_is_refused(size):
     X, y = odd_table("hostile names", numeric=True)
     with pytest.raises(fs.InputError, match="Change its units"):
         fs.evaluate(fs.SearchSelector("linear"), X, y * size)
+
+
+@pytest.mark.parametrize("size", [1e-200, 1e200])
+def test_a_columns_summary_does_not_depend_on_its_units(size):
+    X, y = odd_table("one column", numeric=True)
+    table = read_table(X.assign(b=X.a * size, y=y))
+    relation = summarise(table, fs.load(table, "y")).relation
+    assert relation.b == pytest.approx(relation.a)
+
+
+def test_the_largest_floats_are_read_as_gaps():
+    X, y = odd_table("one column", numeric=True)
+    X.loc[:1, "a"] = np.finfo(float).min, np.finfo(float).max
+    assert fs.load(X.assign(y=y), "y").X.a.isna().sum() == 2
+
+
+def test_a_date_past_2262_is_a_date():
+    X, y = odd_table("far dates", numeric=True)
+    assert_finite(fs.evaluate(fs.SearchSelector("linear"), X, y))
+    assert fs.boundary(X, y > 0, "knn").data

@@ -6,9 +6,9 @@ adds `values[row]` to the plane `planes[row]`, so one criterion is both Gini and
 """
 
 import numpy as np
-from numba import njit
 
 from fselect_core.arrays import Floats, Ints
+from fselect_core.compiling import njit
 from fselect_core.learners.random_cuts import below
 
 _index = np.uintp  # unsigned, or every access would check for a negative index

@@ -1,9 +1,9 @@
 """The compiled loops of ID3. Imported on first use, because numba is slow to load."""
 
 import numpy as np
-from numba import njit
 
 from fselect_core.arrays import Bools, Floats, Ints
+from fselect_core.compiling import njit
 
 _EQUAL = 1e-10  # entropies per row that differ by less are tied
 

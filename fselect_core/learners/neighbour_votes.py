@@ -8,9 +8,9 @@ taken side by side, so nothing is sorted and little branches.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from fselect_core.arrays import Bools, Floats, Ints
+from fselect_core.compiling import njit
 from fselect_core.learners.vectors import (
     WIDTH,
     Vector,

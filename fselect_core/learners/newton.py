@@ -9,9 +9,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from fselect_core.arrays import Floats, Ints
+from fselect_core.compiling import njit
 
 _CONVERGED = 1e-14  # in the Newton decrement, so whatever the columns' units
 _MOST_STEPS = 200

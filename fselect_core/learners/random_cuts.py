@@ -5,9 +5,9 @@ the planes, then serves numbers (one plane), two classes (one plane) and many cl
 """
 
 import numpy as np
-from numba import njit
 
 from fselect_core.arrays import Floats, Ints
+from fselect_core.compiling import njit
 
 _index = np.uintp  # unsigned, or every access would check for a negative index
 _CHANCE_GAIN = 3.0  # about what the best of a few useless cuts gains, in node variances

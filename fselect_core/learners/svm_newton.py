@@ -5,9 +5,9 @@ from its score to a range. That is quadratic for as long as the same rows lie ou
 """
 
 import numpy as np
-from numba import njit
 
 from fselect_core.arrays import Floats, Ints
+from fselect_core.compiling import njit
 
 _MOST_STEPS = 500
 _ROWS_AT_ONCE = 2048

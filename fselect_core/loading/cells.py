@@ -249,7 +249,8 @@ def respelled(text: Distinct, labels: list[str | None], notes: Notes) -> pd.Cate
 
 
 def _finite(name: str, values: Column, gaps: Gaps, raw: Raw, notes: Notes) -> Column:
-    if values.dtype.kind == "f" and (infinite := np.isinf(values)).any():
+    # Some programs write the largest float for "no data", and its differences overflow.
+    if values.dtype.kind == "f" and (infinite := (values > 1e305) | (values < -1e305)).any():
         values = np.where(infinite, np.nan, values)
         notes.about(name, "Infinite values were read as missing")
     for cell in gaps.extra:

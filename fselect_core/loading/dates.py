@@ -53,7 +53,7 @@ def day_order(cells: Sequence[str]) -> tuple[bool | None, str | None]:
 def parse_dates(cells: Sequence[str], day_first: bool | None) -> Dates:
     """NaT for what is no date, or is one only with day and month the other way round."""
     texts = np.array(cells, dtype=object)
-    dates = np.full(len(cells), np.datetime64("NaT"), dtype=DATE)
+    dates = np.full(len(cells), np.datetime64("NaT", "us"), dtype=DATE)
     month = 3 if day_first else 1
     matches = map(_YEAR_LAST.fullmatch, cells)
     year_last = np.array([bool(match and int(match[month]) <= 12) for match in matches], bool)
@@ -69,7 +69,7 @@ def _parse(texts: NDArray[Any], day_first: bool) -> Dates:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)
         pattern = guess_datetime_format(texts[0], dayfirst=day_first)
-    dates = np.full(len(texts), np.datetime64("NaT"), dtype=DATE)
+    dates = np.full(len(texts), np.datetime64("NaT", "us"), dtype=DATE)
     for form in filter(None, (pattern, "mixed")):
         rest = np.isnat(dates)
         parsed = pd.to_datetime(

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from fselect_core.errors import InputError
-from fselect_core.loading import lines
+from fselect_core.loading import limits, lines
 from fselect_core.loading.columns import Column, unique_names
 from fselect_core.loading.gaps import Gaps
 from fselect_core.loading.layout import Layout, find_layout
@@ -16,6 +16,7 @@ from fselect_core.loading.source import Content
 
 
 def read_delimited(data: Content, dialect: Dialect, reading: Reading, notes: Notes) -> Raw:
+    limits.check_line_lengths(data, dialect.separator, dialect.quote)
     head = lines.head_of(data, dialect, reading.first_line or 1)
     if reading.first_line and not head:
         raise ReadingError(
@@ -30,6 +31,7 @@ def read_delimited(data: Content, dialect: Dialect, reading: Reading, notes: Not
             "A table needs a target and at least one more column. Choose the separator.",
             "separator",
         )
+    limits.check_lines(data, len(names), dialect.quote, layout.first_line + len(reading.skip_lines))
     if reading.skip_lines:
         notes.add(f"Skipped as asked: line {listed(map(str, reading.skip_lines))}.")
     parsed = _parse_as_it_is(data, dialect, layout, reading)

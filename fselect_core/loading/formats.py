@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import python_calamine
+from pyarrow import compute
 
 from fselect_core.errors import InputError
 from fselect_core.loading import limits, lines
@@ -100,10 +101,20 @@ def read_parquet(data: bytes, reading: Reading, notes: Notes) -> Raw:
         limits.check_shape(about.num_rows, about.num_columns)
         groups = map(about.row_group, range(about.num_row_groups))
         limits.check_size(sum(group.total_byte_size for group in groups), unpacked=True)
+        _check_texts(file)
         frame = file.read().to_pandas(date_as_object=False)
     except (pa.ArrowException, OSError):
         raise InputError("The Parquet file is damaged or cut short. Save it again.") from None
     return read_frame(frame, reading, notes)
+
+
+def _check_texts(file: Any) -> None:
+    """Parquet stores a repeated text once, so its stated size says little of the size when read."""
+    kinds = pa.string(), pa.large_string(), pa.binary(), pa.large_binary()
+    names, size = [field.name for field in file.schema_arrow if field.type in kinds], 0
+    for batch in file.iter_batches(2048, columns=names) if names else ():
+        size += sum(compute.sum(compute.binary_length(each)).as_py() or 0 for each in batch.columns)
+        limits.check_size(size, unpacked=True)
 
 
 def is_arff(data: bytes) -> bool:
@@ -111,6 +122,7 @@ def is_arff(data: bytes) -> bool:
 
 
 def read_arff(data: bytes, reading: Reading, notes: Notes) -> Raw:
+    limits.check_lines(data, 1, '"', limits.MOST_COLUMNS)  # each column takes a line to declare
     # liac-arff knows no dates. As text, they are recognised like any others.
     text = _ARFF_DATE.sub(r"\1string", "\n".join(data.decode("utf-8-sig").splitlines()))
     try:

@@ -1,5 +1,10 @@
 """The largest input that is accepted."""
 
+import mmap
+from collections.abc import Iterator
+
+import numpy as np
+
 from fselect_core.errors import InputError
 
 MOST_MEGABYTES = 500
@@ -7,6 +12,9 @@ MOST_BYTES = MOST_MEGABYTES * 2**20
 MOST_ROWS = 5_000_000
 MOST_COLUMNS = 100_000
 MOST_CELLS = 250_000_000
+
+_BLOCK = 2**20
+_STRAY_LINES = 1000  # titles, repeated headers and footnotes, which only parsing can tell from rows
 
 
 def check_size(size: int, *, unpacked: bool = False) -> None:
@@ -27,3 +35,49 @@ def check_shape(rows: int, columns: int) -> None:
             raise InputError(
                 f"The table has more than the limit of {limit:,} {what}. Use a part of it."
             )
+
+
+def check_lines(text: bytes | mmap.mmap, columns: int, quote: str, skipped: int) -> None:
+    """Refuse text with far too many rows or cells by counting, which takes no memory."""
+    spare = skipped + _STRAY_LINES
+    most = min(MOST_ROWS, MOST_CELLS // columns) + spare
+    if len(text) <= most * columns or sum(map(_ends_of_lines, _blocks(text))) <= most:
+        return
+    rows = -spare
+    for block in _outside_quotes(text, quote):
+        rows += _ends_of_lines(block)
+        check_shape(rows, columns)
+
+
+def check_line_lengths(text: bytes | mmap.mmap, separator: str, quote: str) -> None:
+    """Refuse an endless line, every cell of which the parser would hold before it counted them."""
+    starts = range(0, len(text) - _BLOCK, _BLOCK)
+    if all(text.find(b"\n", at, at + _BLOCK) >= 0 for at in starts):
+        return
+    cells = 0
+    for block in _outside_quotes(text, quote):
+        if b"\n" in block or b"\r" in block:
+            cells = 0
+        else:
+            cells += len(block.split()) - 1 if separator == " " else block.count(separator.encode())
+        check_shape(1, cells)
+
+
+def _ends_of_lines(block: bytes) -> int:
+    """Of lines that hold anything."""
+    codes = np.frombuffer(block, np.uint8)
+    breaks = (codes == ord("\n")) | (codes == ord("\r"))
+    return int(np.count_nonzero(breaks[1:] > breaks[:-1]))
+
+
+def _blocks(text: bytes | mmap.mmap) -> Iterator[bytes]:
+    return (text[at : at + _BLOCK] for at in range(0, len(text), _BLOCK))
+
+
+def _outside_quotes(text: bytes | mmap.mmap, quote: str) -> Iterator[bytes]:
+    """The blocks, with each quoted stretch cut down to one character."""
+    inside = 0
+    for block in _blocks(text):
+        pieces = block.split(quote.encode())
+        yield b"x".join(pieces[inside::2])
+        inside = (inside + len(pieces) - 1) % 2

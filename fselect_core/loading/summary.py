@@ -62,7 +62,10 @@ def _values(column: "pd.Series[Any]") -> Any:
     if is_dated(values):
         return (np.asarray(values) - np.datetime64(0, "D")) / np.timedelta64(1, "D")
     if is_numeric(values) or column.dtype.kind == "f":
-        return np.asarray(values, dtype=float)
+        amounts = np.asarray(values, dtype=float)
+        # Only shapes matter here, and squares of huge or tiny amounts would leave the floats.
+        largest = np.max(np.abs(amounts), initial=0, where=np.isfinite(amounts))
+        return np.ldexp(amounts, -np.frexp(largest)[1])
     return pd.factorize(column)[0]
 
 

@@ -60,7 +60,7 @@ class FoldScoring:
         weights: Floats = np.ones(len(self.target))
         if self.metric.balanced:
             weights = formulas.equal_class_weights(self.target, weights)
-        scale = 1.0 if self.target.n_classes else self.target.values.var()
+        scale = 1.0 if self.target.n_classes else self.target.values.var() or 1.0
         return np.asarray(weights[self.held_out] / (scale * weights[self.held_out].sum()))
 
     @property

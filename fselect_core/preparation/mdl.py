@@ -1,9 +1,9 @@
 """The compiled search for the cut of least entropy."""
 
 import numpy as np
-from numba import njit
 
 from fselect_core.arrays import Floats, Ints
+from fselect_core.compiling import njit
 
 
 @njit(nogil=True, cache=True)

@@ -3,9 +3,9 @@
 from math import lgamma, log
 
 import numpy as np
-from numba import njit
 
 from fselect_core.arrays import Floats, Ints
+from fselect_core.compiling import njit
 
 _WIDE_VARIANCE = 200.0
 _NEGLIGIBLE = 1e-14

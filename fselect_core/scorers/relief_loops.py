@@ -5,9 +5,9 @@ the k-th neighbour in doubt are they taken again exactly, so ties do not depend 
 """
 
 import numpy as np
-from numba import njit
 
 from fselect_core.arrays import Floats, Ints
+from fselect_core.compiling import njit
 
 TILE = 128
 _CACHE_LINE = 64

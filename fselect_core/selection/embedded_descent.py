@@ -1,8 +1,7 @@
 """The lasso's inner loop. Imported on first use, because numba is slow to load."""
 
-from numba import njit
-
 from fselect_core.arrays import Floats
+from fselect_core.compiling import njit
 
 
 @njit(nogil=True, cache=True)

@@ -129,7 +129,7 @@ def _scale_axis(
 
     def to_values(at: Floats) -> Any:
         if dated:
-            return (origin + pd.to_timedelta(np.round(at * 86_400, 3), unit="s")).array
+            return (origin + pd.TimedeltaIndex(np.round(at * 86_400_000).astype("m8[ms]"))).array
         return 10**at if log else at
 
     low, high = np.nanmin(positions), np.nanmax(positions)

@@ -97,7 +97,8 @@ def _logistic(model: Any, train: Floats, y: Any, test: Floats) -> Twin | None:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         if clone(model).fit(train, y).n_iter_.max() >= model.max_iter:
             return None
-    evaluator = LogisticEvaluator(Logistic(model.C, model.class_weight), train, y, test)
+    cost = 1 / model.alpha if model.C == "deprecated" else model.C  # as from scikit-learn 1.10
+    evaluator = LogisticEvaluator(Logistic(cost, model.class_weight), train, y, test)
     return lambda base, blocks, adding: (
         evaluator(base, blocks, adding),
         np.zeros(len(blocks), dtype=bool),
@@ -112,7 +113,7 @@ _TWINS: dict[type, tuple[Callable[..., Twin | None], set[str]]] = {
     LinearRegression: (_linear, set()),
     Ridge: (_linear, {"alpha"}),
     RidgeClassifier: (_linear, {"alpha", "class_weight"}),
-    LogisticRegression: (_logistic, {"C", "class_weight", "tol"}),
+    LogisticRegression: (_logistic, {"C", "alpha", "class_weight", "tol"}),
 }
 
 
@@ -124,7 +125,7 @@ def has_twin(model: Any) -> bool:
     for name, value in model.get_params().items():
         if name == "class_weight" and name in understood:
             fine = value in (None, "balanced")
-        elif name in understood:
+        elif name in understood and not np.array_equal(value, usual[name]):
             fine = isinstance(value, int | float) and 0 < value < (
                 2e-4 if name == "tol" else np.inf
             )
