@@ -16,7 +16,7 @@ from benchmarks.timing import duration, header, row
 from tests.browser.conftest import chromium, chromium_path, dashboard_in, running_server
 
 PAGES = ("Space", "Boundaries", "Rank", "Search", "Embedded", "Build", "Compare")
-SECONDS_FOR_AN_ANSWER = 40
+SECONDS_FOR_AN_ANSWER = 30
 _DRAWN = """title => document.querySelector("h1")?.textContent.startsWith(title)
   && document.querySelector("[data-testid=stApp]").dataset.testScriptState === "notRunning"
 """

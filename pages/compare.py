@@ -1,12 +1,13 @@
 """Compare: several methods on the same folds, and a test set that is opened once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from fselect_core.cost import comparison_seconds
+from fselect_core.cost import comparison_seconds, in_words
 from fselect_core.evaluation.comparison import Comparison, compare
 from fselect_core.evaluation.contenders import CONTENDERS, KEPT_VARIANCE, USUAL
 from fselect_core.learners import LEARNERS
@@ -17,6 +18,7 @@ from pages.parts.compare_test import Envelope
 JOB = "compare"
 TEST_SHARE = 0.2
 ROWS_TO_SPARE = 500
+PATIENCE_SECONDS = 150
 
 
 @dataclass
@@ -94,9 +96,27 @@ def choices(envelope: Envelope, running: bool) -> tuple[dict[str, Any], bool]:
         )
         test = TEST_SHARE if (envelope.aside if fixed else aside) else None
     shape = costs.shape().share_of_rows(1 - (test or 0))
-    costs.show(comparison_seconds(methods, shape, learner, size or "auto", features.inducer()))
+    show_cost(
+        partial(
+            comparison_seconds,
+            methods,
+            shape,
+            n_features=size or "auto",
+            builder=features.inducer(),
+        ),
+        learner,
+    )
     settings = {"methods": methods, "learner": learner, "n_features": size or "auto"}
     return settings | {"scoring": scoring, "test": test}, asked
+
+
+def show_cost(seconds_with: Callable[[str], float], learner: str) -> None:
+    """Where the learner is what makes it long, name a quick one."""
+    quick = "lda" if state.dataset().task == "classification" else "linear"
+    seconds, fewer = seconds_with(learner), seconds_with(quick)
+    costs.show(seconds)
+    if seconds > max(PATIENCE_SECONDS, 10 * fewer):
+        st.caption(f"With **{LEARNERS[quick].label}** as the learner: {in_words(fewer)}.")
 
 
 def show_so_far(job: jobs.Job[Comparison]) -> None:

@@ -84,7 +84,7 @@ def building_seconds(builder: FeatureInducer | None, shape: Shape) -> float:
     if builder is None or builder.method is None:
         return total
     used = shape.at_most(inducer.MOST_ROWS, proposals.MOST_AMOUNTS)
-    total += seconds(f"build:{builder.method}", used)
+    total += seconds(f"build:{builder.method}", used.encoded)
     if builder.method == "forward" and builder.learner is not None:
         total += builder.max_features * _TYPICAL_SIZE * _subset(builder.learner, used) / 2
     return total
@@ -107,7 +107,7 @@ def size_curve_seconds(selector: RankSelector, shape: Shape) -> float:
 
 def relevance_seconds(shape: Shape) -> float:
     rows = min(_RELEVANCE_ROWS, max(_RELEVANCE_CELLS / shape.columns, 300))
-    return seconds("relevance", shape.at_most(rows))
+    return seconds("relevance", shape.at_most(rows).encoded)
 
 
 def projection_seconds(method: str, shape: Shape) -> float:
@@ -201,7 +201,8 @@ def _fit(learner: str, shape: Shape) -> float:
 
 def _subset(learner: str, shape: Shape) -> float:
     if f"subset:{learner}" in rates():
-        return seconds(f"subset:{learner}", shape.encoded)
+        # A batch evaluator pays for each level of the category that it tries.
+        return shape.spread * seconds(f"subset:{learner}", shape.encoded)
     return FOLDS * _fit(learner, shape)
 
 

@@ -9,7 +9,7 @@ from pages.parts import state
 MOST_UNASKED_SECONDS = 6.0
 _HOW = (
     "A rough guess from the table's size and the settings, for one core of an ordinary computer. "
-    "It can be out by a factor of three. **Stop** ends a run at any time."
+    "It can be several times too long or too short. **Stop** ends a run at any time."
 )
 
 

@@ -26,7 +26,8 @@ STYLE = """<style>
 .stMainBlockContainer { padding: 2.5rem 2.5rem 4rem }
 .stAppHeader { height: 2.5rem; min-height: 2.5rem }
 :is(p, h4, h5) > code {
-  display: inline-block; max-width: 100%; line-height: 1.2; background: rgb(128 128 128 / 10%);
+  display: inline-block; max-width: 100%; line-height: 1.2;
+  background: rgb(128 128 128 / 10%) !important;
 }
 </style>"""
 

@@ -13,7 +13,9 @@ def test_long_work_waits_to_be_asked_and_stops_inside_one_fit(dashboard, page, t
     expect(page.locator(".st-key-current-data")).to_contain_text("40,000 rows")
     likely = page.get_by_test_id("stCaptionContainer").filter(has_text="Likely time")
     expect(likely).to_have_count(1)
-    for title in ("Compare", "Embedded", "Build", "Search"):
+    dashboard.go_to("Compare")
+    expect(page.get_by_text("With Linear discriminant as the learner")).to_be_visible()
+    for title in ("Embedded", "Build", "Search"):
         dashboard.go_to(title)
         expect(likely).to_have_count(1)
     dashboard.choose("Learner", "RBF SVM")
