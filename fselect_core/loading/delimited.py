@@ -1,5 +1,8 @@
 """Delimited text. A tidy file goes straight to the fast parser; another is tidied first."""
 
+from collections.abc import Iterator
+from itertools import chain, islice
+
 import pandas as pd
 
 from fselect_core.errors import InputError
@@ -37,9 +40,10 @@ def read_delimited(data: Content, dialect: Dialect, reading: Reading, notes: Not
     parsed = _parse_as_it_is(data, dialect, layout, reading)
     if parsed is None:
         rows = lines.regular_rows(data, dialect, layout, reading, notes)
-        if reading.transpose and rows:
-            names, *rows = lines.transposed(names, rows, notes)
-        parsed = _parse_rows(rows, dialect, reading)
+        if reading.transpose and (whole := list(rows)):
+            rows = iter(lines.transposed(names, whole, notes))
+            names = next(rows)
+        parsed = _parse_rows(rows, len(names), dialect, reading)
     columns, plan = parsed
     names = unique_names(names, notes)
     return Raw(
@@ -85,12 +89,12 @@ def _repeats_header(columns: list[Column], names: list[str]) -> bool:
 
 
 def _parse_rows(
-    rows: list[list[str]], dialect: Dialect, reading: Reading
+    rows: Iterator[list[str]], width: int, dialect: Dialect, reading: Reading
 ) -> tuple[list[Column], Plan]:
-    if not rows:
+    first = list(islice(rows, lines.sample_size(width)))
+    if not first:
         raise InputError("No rows of data are left. Check the separator and the lines to skip.")
-    width = len(rows[0])
-    sample = [[cell.strip() for cell in row] for row in rows[: lines.sample_size(width)]]
+    sample = [[cell.strip() for cell in row] for row in first]
     separator = dialect.separator if dialect.is_standard else "\t"
     plan = Plan.of(sample, width, separator, Gaps.of(reading), reading.decimal)
-    return parse(lines.written(rows, separator), 0, plan), plan
+    return parse(lines.written(chain(first, rows), separator), 0, plan), plan

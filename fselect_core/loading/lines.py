@@ -4,9 +4,9 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 import clevercsv
 import pyarrow as pa
@@ -24,6 +24,7 @@ _TOTAL = re.compile(
 _QUOTED = re.compile(r'(?<![^,;\t| \n])"(?:\\"|[^"]|"")*+"')
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[\r\n]')
 _SPACED_NUMBERS = re.compile(r"^ *(?:-?[\d.]+[ \t]+)*-?[\d.]+ +-?[\d.]+ +-?[\d.]+\s", re.MULTILINE)
+_ROWS_AT_ONCE = 20
 
 csv.field_size_limit(limits.MOST_BYTES)
 
@@ -117,9 +118,9 @@ def offset_of(data: Content, line: int) -> int:
 
 
 def written(rows: Iterable[Sequence[str]], separator: str) -> bytes:
-    text = io.StringIO()
+    text = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="")
     csv.writer(text, delimiter=separator).writerows(rows)
-    return text.getvalue().encode()
+    return text.detach().getvalue()
 
 
 def may_be_footer(cells: Sequence[str]) -> bool:
@@ -129,16 +130,28 @@ def may_be_footer(cells: Sequence[str]) -> bool:
 
 def regular_rows(
     data: Content, dialect: Dialect, layout: Layout, reading: Reading, notes: Notes
-) -> list[list[str]]:
-    """The rows of data, all of one width, without repeated headers, titles and totals."""
-    width, skipped = len(layout.names), set(reading.skip_lines)
-    header = layout.header.cells if layout.header else None
-    rows: list[Record] = []
+) -> Iterator[list[str]]:
+    """The rows of data, all of one width, without repeated headers, titles and totals.
+
+    They come one by one, since a cell takes ten times the memory as a Python string. Notes and
+    errors come after the last.
+    """
+
+    def body() -> Iterator[Record]:
+        skipped = set(reading.skip_lines)
+        return (r for r in records(data, dialect, layout.body[0].line) if r.line not in skipped)
+
+    return _evened(_without_strays(body, layout, reading, notes), len(layout.names), reading, notes)
+
+
+def _without_strays(
+    body: Callable[[], Iterator[Record]], layout: Layout, reading: Reading, notes: Notes
+) -> Iterator[Record]:
+    width, header = len(layout.names), layout.header.cells if layout.header else None
+    rows: list[Record] = []  # held back, as the last of them may prove to be titles or footers
     strays: list[Record] = []
-    empty = 0
-    for row in records(data, dialect, layout.body[0].line):
-        if row.line in skipped:
-            continue
+    empty = passed = 0
+    for row in body():
         if not any(map(str.strip, row.cells)):
             empty += len(row.cells) > 1
         elif row.line in reading.keep_lines:
@@ -151,19 +164,23 @@ def regular_rows(
             strays.append(row)
         else:
             rows.append(row)
-        if len(rows) > limits.MOST_ROWS:
+        if len(rows) > _ROWS_AT_ONCE:
+            limits.check_shape(passed + len(rows), width)
+            if not may_be_footer(rows[-1].cells):
+                yield from rows[:-1]
+                passed, rows = passed + len(rows) - 1, rows[-1:]
+    limits.check_shape(passed + len(rows), width)
+    not_data = {row.line for row in strays}
+    while len(rows) > 1 and rows[-1].line not in reading.keep_lines:
+        if not _ends_in_footer(rows, width, (row for row in body() if row.line not in not_data)):
             break
-    limits.check_shape(len(rows), width)
-    while (
-        len(rows) > 1 and rows[-1].line not in reading.keep_lines and _ends_in_footer(rows, width)
-    ):
         strays.append(rows.pop())
+    yield from rows
     if strays:
         lines = listed(map(str, sorted(strays)))
         notes.add(f"Skipped as a title, a repeated header, a total or a footnote: line {lines}.")
     if empty:
         notes.add(f"Skipped {counted(empty, 'empty row')}.")
-    return _evened(rows, width, reading, notes)
 
 
 def _same(cells: Sequence[str], header: Sequence[str]) -> bool:
@@ -175,7 +192,7 @@ def _is_remark(row: Record, width: int) -> bool:
     return alone and not is_bare_number(row.cells[0])
 
 
-def _ends_in_footer(rows: Sequence[Record], width: int) -> bool:
+def _ends_in_footer(rows: Sequence[Record], width: int, body: Iterable[Record]) -> bool:
     last = rows[-1]
     if _is_remark(last, width):
         # A lone cell may be a row whose other values are missing, unless it reads as a remark.
@@ -185,20 +202,27 @@ def _ends_in_footer(rows: Sequence[Record], width: int) -> bool:
     if not _TOTAL.fullmatch(label.strip()):
         return False
     figures = all(is_bare_number(cell) for cell in last.cells[at + 1 :] if cell.strip())
-    return figures and all(row.cells[at : at + 1] != [label] for row in rows[:-1])
+    above = takewhile(lambda row: row.line < last.line, body)
+    return figures and not any(row.cells[at : at + 1] == [label] for row in above)
 
 
-def _evened(rows: list[Record], width: int, reading: Reading, notes: Notes) -> list[list[str]]:
+def _evened(
+    rows: Iterable[Record], width: int, reading: Reading, notes: Notes
+) -> Iterator[list[str]]:
     """A line with a cell too many or too few has its values under the wrong names, or may have."""
-    long = [
-        row for row in rows if len(row.cells) > width and any(map(str.strip, row.cells[width:]))
-    ]
-    short = [row for row in rows if len(row.cells) < width]
+    long: list[Record] = []
+    short: list[Record] = []
+    for row in rows:
+        if len(row.cells) == width:
+            yield row.cells
+            continue
+        if uneven := len(row.cells) < width or any(map(str.strip, row.cells[width:])):
+            (short if len(row.cells) < width else long).append(row)
+        if not uneven or reading.uneven_lines == "fill":
+            yield (row.cells + [""] * width)[:width]
     if reading.uneven_lines == "skip" and (long or short):
-        uneven = {row.line for row in long + short}
-        lines = listed(map(str, sorted(uneven)))
+        lines = listed(str(row.line) for row in sorted(long + short))
         notes.add(f"Skipped for having too many or too few cells: line {lines}.")
-        rows = [row for row in rows if row.line not in uneven]
     elif refused := sorted(long + (short if reading.uneven_lines != "fill" else [])):
         first = refused[0]
         others = f" (as with {counted(len(refused) - 1, 'other line')})" if refused[1:] else ""
@@ -211,8 +235,6 @@ def _evened(rows: list[Record], width: int, reading: Reading, notes: Notes) -> l
     elif short:
         lines = listed(str(row.line) for row in short)
         notes.add(f"Filled up with gaps for having too few cells: line {lines}.")
-    padding = [""] * width
-    return [cells if len(cells) == width else (cells + padding)[:width] for _, cells in rows]
 
 
 def transposed(names: list[str], rows: list[list[str]], notes: Notes) -> list[list[str]]:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import tracemalloc
 import zipfile
 
 import pyarrow as pa
@@ -80,3 +81,26 @@ def test_parquet_that_stores_a_long_text_once_for_many_rows(monkeypatch):
     parquet.write_table(table, file := io.BytesIO())
     with pytest.raises(InputError, match="once unpacked"):
         load(file)
+
+
+@pytest.mark.parametrize("footer", [b"Source: a survey\n", b"Total,1,2,3,4\n"])
+def test_an_untidy_file_is_never_held_as_python_strings(footer):
+    rows = b"name,a,b,c,y\n" + b"word,10.5,20.5,30.5,40.5\n" * 30_000
+    tracemalloc.start()
+    try:
+        table = read_table(rows + footer)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert table.frame.equals(read_table(rows).frame)
+    assert peak < 10 * len(rows)
+
+
+@pytest.mark.parametrize("rows", range(lines._ROWS_AT_ONCE - 3, lines._ROWS_AT_ONCE + 3))
+def test_footers_are_found_wherever_a_batch_of_rows_ends(rows):
+    body = b"name,a,y\n" + b"word,1,2\n" * rows
+    assert len(read_table(body + b"Mean,1,2\nTotal,1,2\nSource: a survey,,\n")) == rows
+
+
+def test_total_is_a_level_if_a_row_far_above_has_it_too():
+    assert len(read_table(b"name,a,y\nTotal,1,2\n" + b"word,1,2\n" * 100 + b"Total,1,2\n")) == 102
