@@ -1,7 +1,8 @@
 """Which columns of a table matter, and how well they really predict."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from fselect_core.importing import on_first_use
 
 if TYPE_CHECKING:
     from fselect_core.errors import Cancelled as Cancelled
@@ -74,12 +75,7 @@ _HOMES = {
     "relevance": "evaluation",
     "relevance_report": "evaluation",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = on_first_use(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -15,12 +15,15 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import check_array
 
-from fselect_core.arrays import Bools, Floats, Ints
+from fselect_core.arrays import Bools, Floats, Ints, without_infinities
+from fselect_core.coding import CATEGORY as CATEGORY
+from fselect_core.coding import DATE as DATE
+from fselect_core.coding import NUMBER as NUMBER
+from fselect_core.coding import ORDERED as ORDERED
+from fselect_core.coding import decode, describe, encode
 from fselect_core.errors import InputError
 from fselect_core.sparsity import matrix_of, side_by_side, sparse_columns, stored_by_column, tidied
 
-NUMBER, ORDERED, CATEGORY, DATE = range(4)
-UNSEEN = -1.0
 MOST_DENSE_CELLS = 250_000_000
 _NARROW_COLUMNS, _NARROW_CELLS = 300, 25_000_000
 
@@ -82,17 +85,14 @@ class Table:
             for index in np.flatnonzero(~plain).tolist():
                 column = frame.iloc[:, int(index)]
                 if like is None:
-                    kinds[index], levels[index] = _describe(column)
-                values[:, index] = _encode(column, kinds[index], levels[index])
-        infinite = np.isinf(values)
-        if infinite.any():
-            values = np.where(infinite, np.nan, values)
-        return cls(values, names, kinds, levels, named, from_sparse)
+                    kinds[index], levels[index] = describe(column)
+                values[:, index] = encode(column, kinds[index], levels[index])
+        return cls(without_infinities(values), names, kinds, levels, named, from_sparse)
 
     def _checked(self, like: "Table | None", stored: Bools | bool = True) -> "Table":
         """Infinities become gaps, and a sparse column with gaps becomes an ordinary one."""
         cells, complete = self.cells, np.ones(self.shape[1], dtype=bool)
-        if (gaps := ~np.isfinite(cells.data)).any():
+        if (gaps := np.isnan(without_infinities(cells.data))).any():
             complete, cells = stored_by_column(cells, gaps * 1.0) == 0, cells.copy()
             cells.data[gaps] = np.nan
         from_sparse = complete & stored if like is None else like.from_sparse
@@ -165,7 +165,7 @@ class Table:
     def to_frame(self, index: "pd.Index[Any]") -> pd.DataFrame:
         """A frame that converts back into this table."""
         words, others = np.flatnonzero(self.from_sparse), np.flatnonzero(~self.from_sparse)
-        rest = {at: _decode(self.column(at), self.kinds[at], self.levels[at]) for at in others}
+        rest = {at: decode(self.column(at), self.kinds[at], self.levels[at]) for at in others}
         frame = pd.DataFrame(rest, index)
         if len(words):
             cells = sparse.csc_array(self.cells[:, words])
@@ -279,53 +279,3 @@ def _plain_numbers(frame: pd.DataFrame, plain: Bools) -> Floats:
     values = np.empty(frame.shape, order="F")
     values[:, plain] = frame.iloc[:, np.flatnonzero(plain)].to_numpy(dtype=float)
     return values
-
-
-def _describe(column: "pd.Series[Any]") -> tuple[int, "pd.Index[Any] | None"]:
-    dtype = column.dtype
-    if isinstance(dtype, pd.CategoricalDtype):
-        return ORDERED if dtype.ordered else CATEGORY, dtype.categories
-    if dtype.kind == "M":
-        return DATE, None
-    if dtype.kind == "c":
-        raise InputError(f"Complex data not supported: leave out the column {column.name!r}.")
-    content = pd.api.types.infer_dtype(column)
-    if dtype.kind == "m" or content in ("integer", "floating", "mixed-integer-float", "decimal"):
-        return NUMBER, None
-    return CATEGORY, pd.Index(_hashable(column).dropna().unique()).sort_values()
-
-
-def _decode(values: Floats, kind: int, levels: "pd.Index[Any]") -> Any:
-    if kind in (ORDERED, CATEGORY):
-        codes = np.nan_to_num(values, nan=UNSEEN).astype(np.intp)
-        return pd.Categorical.from_codes(codes, levels, kind == ORDERED)
-    return pd.to_datetime(np.round(values * 86_400), unit="s").array if kind == DATE else values
-
-
-def _hashable(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    mixed = column.dtype == object and pd.api.types.infer_dtype(column) != "string"
-    return column.map(str, na_action="ignore") if mixed else column
-
-
-def _encode(column: "pd.Series[Any]", kind: int, levels: "pd.Index[Any]") -> Floats:
-    if kind in (ORDERED, CATEGORY):
-        codes, seen = pd.factorize(_hashable(column))
-        known = levels.get_indexer(seen)
-        # The same level may come back in another type: True as "True", 3 as "3".
-        if (known < 0).any() and (spelled := levels.map(str)).is_unique:
-            known = np.where(known < 0, spelled.get_indexer(seen.map(str)), known)
-        unseen = UNSEEN if kind == CATEGORY else np.nan
-        return np.append(np.where(known < 0, unseen, known), np.nan)[codes]
-    try:
-        if kind == DATE:
-            dates = pd.to_datetime(column, format="ISO8601").dt.tz_localize(None)
-            column = dates - np.datetime64(0, "s")  # in nanoseconds, time would end in 2262
-        if column.dtype.kind == "m":
-            column = column.dt.total_seconds() / 86_400
-        return pd.to_numeric(column).to_numpy(dtype=float, na_value=np.nan)
-    except (TypeError, ValueError):
-        held = "dates" if kind == DATE else "numbers"
-        raise InputError(
-            f"The column {column.name!r} held {held} in training but holds other text here. "
-            "Correct or empty those cells."
-        ) from None

@@ -1,10 +1,10 @@
 """Results as files to take away."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fselect_core.export.spreadsheet import CSV_TYPE as CSV_TYPE
 from fselect_core.export.spreadsheet import to_csv as to_csv
+from fselect_core.importing import on_first_use
 
 if TYPE_CHECKING:
     from fselect_core.export.document import read_settings as read_settings
@@ -29,9 +29,4 @@ _HOMES = {
     "predict_unlabelled": "tables",
     "reduced_table": "tables",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = on_first_use(__name__, _HOMES)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fselect_core.arrays import Bools, Ints
+from fselect_core.arrays import Bools, Ints, without_infinities
 from fselect_core.loading import dates, spelling
 from fselect_core.loading.columns import Column, categorical, is_numeric, narrowed, relabelled
 from fselect_core.loading.gaps import Gaps
@@ -249,9 +249,8 @@ def respelled(text: Distinct, labels: list[str | None], notes: Notes) -> pd.Cate
 
 
 def _finite(name: str, values: Column, gaps: Gaps, raw: Raw, notes: Notes) -> Column:
-    # Some programs write the largest float for "no data", and its differences overflow.
-    if values.dtype.kind == "f" and (infinite := (values > 1e305) | (values < -1e305)).any():
-        values = np.where(infinite, np.nan, values)
+    if values.dtype.kind == "f" and (finite := without_infinities(values)) is not values:
+        values = finite
         notes.about(name, "Infinite values were read as missing")
     for cell in gaps.extra:
         if (number := parse_number(cell)) and (coded := values == number.point).any():
