@@ -213,11 +213,7 @@ def compare(
             found = replace(found, notes=[*found.notes, f"{label} was left out. {error}"])
             continue
         everything = found.evaluations.get(ALL_COLUMNS, result)
-        result = replace(
-            result,
-            all_features_score=everything.score,
-            all_features_fold_scores=everything.fold_scores,
-        )
+        result = replace(result, all_features_score=everything.score)
         found = replace(
             found,
             evaluations=found.evaluations | {label: result},

@@ -40,7 +40,6 @@ class Evaluation:
     stability: float
     metric: Metric = field(repr=False)
     fold_scores: Floats = field(repr=False)
-    all_features_fold_scores: Floats = field(repr=False)
     predictions: "pd.Series[Any]" = field(repr=False)
     subsets: list[list[Hashable]] = field(repr=False)
     notes: list[str] = field(repr=False)
@@ -171,7 +170,7 @@ def _summarise(
     problem: Problem, scorer: FoldScoring, chosen: Any, complete: Any, blind: Any, choices: Any
 ) -> Evaluation:
     """From each fold's predictions with the chosen columns, with all, and with none."""
-    (score, fold_scores), (all_score, all_fold_scores) = scorer(chosen), scorer(complete)
+    (score, fold_scores), all_score = scorer(chosen), scorer(complete)[0]
     rows, splits = scorer.held_out, scorer.splits
     pooled = join_rows(chosen[: len(splits.folds)])
     units = rows if splits.groups is None else splits.groups[rows]
@@ -186,7 +185,6 @@ def _summarise(
         stability=stability(subsets, max(len(choice.schema.names) for choice in choices)),
         metric=scorer.metric,
         fold_scores=fold_scores[0],
-        all_features_fold_scores=all_fold_scores[0],
         predictions=_by_row(problem, rows, pooled),
         subsets=subsets,
         notes=list(splits.notes),

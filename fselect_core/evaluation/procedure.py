@@ -63,9 +63,6 @@ class Choice:
         built = self.transformers.transform(rows_for(self.transformers, problem))
         return _holding(problem, built, self.transformers, self.schema)
 
-    def applied_to(self, problem: Problem) -> Problem:
-        return self.built(problem).select(self.columns)
-
     def predict(self, train: Problem, test: Problem, metric: Metric) -> Predictions:
         return self.predict_built(self.built(train), self.built(test), metric)
 
