@@ -35,8 +35,12 @@ _listener: ContextVar[Callable[[], None]] = ContextVar("listener", default=lambd
 
 @contextmanager
 def listening(callback: ProgressCallback | None, stage: str, fraction: float) -> Iterator[None]:
-    """Let loops that take no callback, such as a model's, be stopped at their `checkpoint`."""
-    token = _listener.set(lambda: report(callback, stage, fraction))
+    """Let loops that take no callback, such as a model's, be stopped at their `checkpoint`.
+
+    Without a callback, whoever was listening still is.
+    """
+    listener = _listener.get() if callback is None else lambda: report(callback, stage, fraction)
+    token = _listener.set(listener)
     try:
         yield
     finally:
@@ -46,7 +50,7 @@ def listening(callback: ProgressCallback | None, stage: str, fraction: float) ->
 @contextmanager
 def stoppable(callback: ProgressCallback | None, stage: str) -> Iterator[ProgressCallback | None]:
     """`listening`, for work that also reports. A checkpoint repeats the fraction last reported
-    through the callback that this yields. Without a callback, whoever was listening still is.
+    through the callback that this yields.
     """
     if callback is None:
         yield None
@@ -58,11 +62,8 @@ def stoppable(callback: ProgressCallback | None, stage: str) -> Iterator[Progres
         latest = progress
         return callback(progress)
 
-    token = _listener.set(lambda: report(callback, latest.stage, latest.fraction))
-    try:
+    with listening(lambda _: callback(replace(latest, partial=None)), stage, 0.0):
         yield relay
-    finally:
-        _listener.reset(token)
 
 
 def checkpoint() -> None:

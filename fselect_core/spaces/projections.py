@@ -13,6 +13,7 @@ from fselect_core.methods import BOTH_TASKS, Catalogue, Method
 from fselect_core.preparation import Preparation, Preparer
 from fselect_core.preparation.discretise import quantile_classes
 from fselect_core.problem import Problem
+from fselect_core.progress import checkpoint
 from fselect_core.spaces.sampling import MOST_ROWS_SHOWN, rows_of, sample_rows
 from fselect_core.spaces.view import (
     MOST_UNLABELLED_SHOWN,
@@ -81,6 +82,7 @@ def project(
     frame = labelled = X.iloc[shown]
     if unlabelled is not None and len(unlabelled):
         frame = pd.concat([frame, unlabelled[X.columns].iloc[:MOST_UNLABELLED_SHOWN]])
+    checkpoint()
     preparer = Preparer(preparation)
     seen = preparer.fit_transform(labelled if shown is train else X.iloc[train], target.take(train))
     if len(seen) < _FEWEST_ROWS or np.count_nonzero(np.ptp(seen, axis=0)) < 2:
@@ -89,6 +91,7 @@ def project(
             "Add columns or rows."
         )
     inputs = seen if shown is train and len(frame) == len(seen) else preparer.transform(frame)
+    checkpoint()
     weights = explained = None
     names = [f"{label} axis {number}" for number in (1, 2)]
     if method == "pca":
@@ -138,6 +141,7 @@ def _unrolled(inputs: Floats, method: str) -> Floats:
 
     if min(inputs.shape) > _MANIFOLD_INPUTS:
         inputs = PCA(_MANIFOLD_INPUTS, random_state=0).fit_transform(inputs)
+    checkpoint()
     if method == "isomap":
         model = Isomap(n_neighbors=min(10, len(inputs) - 1), eigen_solver="dense")
     else:

@@ -15,6 +15,7 @@ from fselect_core.metrics import find_metric
 from fselect_core.objectives.resampled import Resampled
 from fselect_core.preparation import Preparation
 from fselect_core.problem import Problem
+from fselect_core.progress import checkpoint
 from fselect_core.sampling import sample_rows
 from fselect_core.spaces.sampling import rows_of
 from fselect_core.spaces.view import as_frame, checked_target
@@ -55,6 +56,7 @@ class _Judge:
         units = list(np.arange(problem.table.shape[1])[:, None])
         splits = make_splits(problem)
         self.objective = Resampled(problem, units, learner, self.metric, splits, n_jobs)
+        self.objective.on_pause = checkpoint
         self.scores: dict[Ids, float] = {}
 
     def ranked(self, views: Iterable[Ids], by_loss: bool = False) -> list[Ids]:
@@ -63,6 +65,7 @@ class _Judge:
             batches.setdefault(view[:-1], []).append(view[-1])
         keys = {}
         for base, moves in batches.items():
+            checkpoint()
             scores, _, losses, _ = self.objective(frozenset(base), np.array(moves))
             rounded = zip(scores.round(10).tolist(), losses.round(10).tolist(), strict=True)
             for move, (score, loss) in zip(moves, rounded, strict=True):

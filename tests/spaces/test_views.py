@@ -8,9 +8,10 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 
-from fselect_core import InputError, Preparation, make_learner
+from fselect_core import Cancelled, InputError, Preparation, make_learner
 from fselect_core.loading import EXAMPLES
 from fselect_core.plots.projection import loadings_plot, projection, variance_plot
+from fselect_core.progress import listening
 from fselect_core.spaces import PROJECTIONS, best_views, contrast, project
 
 WINE = load_wine(return_X_y=True, as_frame=True)
@@ -116,3 +117,23 @@ def test_a_contrast_names_what_sets_the_rows_apart():
     assert list(apart.iloc[0, :3]) == ["age", "100% missing", "0% missing"]
     with pytest.raises(InputError, match="not all"):
         contrast(X, np.arange(len(X)))
+
+
+@pytest.mark.parametrize("method", PROJECTIONS)
+def test_a_projection_hears_stop(method):
+    with listening(lambda _: False, "", 0.0), pytest.raises(Cancelled):
+        project(*WINE, method)
+
+
+def test_best_views_listens_for_stop_in_every_batch():
+    heard = []
+    with listening(heard.append, "", 0.0):
+        best_views(*WINE)
+    assert len(heard) >= WINE[0].shape[1]
+    with listening(lambda _: False, "", 0.0), pytest.raises(Cancelled):
+        best_views(*WINE)
+
+
+def test_stop_is_heard_through_work_that_has_no_callback_of_its_own():
+    with listening(lambda _: False, "", 0.0), listening(None, "", 0.0), pytest.raises(Cancelled):
+        project(*WINE)
