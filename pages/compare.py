@@ -18,7 +18,7 @@ from pages.parts.compare_test import Envelope
 JOB = "compare"
 TEST_SHARE = 0.2
 ROWS_TO_SPARE = 500
-PATIENCE_SECONDS = 150
+PATIENCE_SECONDS = 40
 
 
 @dataclass
