@@ -8,11 +8,21 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from fselect_core.arrays import Floats
+from fselect_core.errors import InputError
 from fselect_core.learners.base import OddsClassifier, row_weights, weights_by_class
 from fselect_core.learners.row_span import RowSpan
 from fselect_core.predictions import Predictions
 
 _MOST_WEIGHTS = 100  # beyond this, forming the Hessian costs more than it saves
+
+
+def cost_of(model: Any) -> float:
+    """A linear classifier's `C`. From 1.10 on, scikit-learn's logistic model takes its inverse."""
+    if model.C == "deprecated":
+        return 1 / model.alpha if model.alpha else np.inf
+    if not model.C > 0:
+        raise InputError("C must be a positive number.")
+    return float(model.C)
 
 
 class Logistic(OddsClassifier):
@@ -43,13 +53,15 @@ class Logistic(OddsClassifier):
     def _by_newton(self, X: Floats, y: Any, weights: Floats) -> tuple[Floats, Floats]:
         from fselect_core.learners.newton import Fit, Rows, solve
 
-        rows, n_columns = Rows.of(X, y, weights, self.C), X.shape[1] + 1
+        rows, n_columns = Rows.of(X, y, weights, cost_of(self)), X.shape[1] + 1
         solve(rows, fit := Fit.with_room(rows, n_columns), n_columns)
         solved = fit.point.reshape(n_columns, -1)
         return solved[1:].T, solved[0]
 
     def _without_hessian(self, X: Floats, y: Any, weights: Floats) -> tuple[Floats, Floats]:
-        model = LogisticRegression(C=self.C, solver="newton-cg", tol=self.tol, max_iter=200)
+        model = LogisticRegression(solver="newton-cg", tol=self.tol, max_iter=200)
+        cost = cost_of(self)
+        model.set_params(**{"alpha": 1 / cost} if hasattr(model, "alpha") else {"C": cost})
         with warnings.catch_warnings():  # that no step can gain anything more, at this tolerance
             warnings.filterwarnings("ignore", "(?i).*line search")
             slopes, offsets = model.fit(X, y, sample_weight=weights).coef_, model.intercept_

@@ -14,7 +14,8 @@ from fselect_core.arrays import Floats, Ints
 from fselect_core.compiling import njit
 
 _CONVERGED = 1e-14  # in the Newton decrement, so whatever the columns' units
-_MOST_STEPS = 200
+_MOST_STEPS, _MOST_CAREFUL_STEPS = 200, 1000
+_STIFFENING = 1e-7  # of the diagonal: the least that keeps any inverse clear of its own rounding
 _MOST_PARAMETERS_TO_REFRESH = 48
 _STRETCH, _WHOLE_VECTORS = 512, 32
 _TAYLOR = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
@@ -216,13 +217,15 @@ def _times(inverse: Floats, vector: Floats, product: Floats) -> None:
 
 
 @_entry
-def _invert(rows: Rows, fit: Fit, known: int, n_columns: int, probabilities: Floats) -> None:
+def _invert(
+    rows: Rows, fit: Fit, known: int, n_columns: int, probabilities: Floats, stiffening: float
+) -> None:
     """Border the inverse Hessian of the first `known` columns, one parameter at a time."""
     inverse, mapped, n_planes = fit.inverse, fit.vectors[3], len(rows.penalty)
     _curvature(rows, fit.columns[:n_columns], known, probabilities, inverse, fit.spare)
     for new in range(known * n_planes, n_columns * n_planes):
         _times(inverse, inverse[new, :new], mapped)
-        own = inverse[new, new]
+        own = inverse[new, new] * (1 + stiffening)
         rate = 1 / max(own - _dot(inverse[new, :new], mapped), 1e-14 * own)  # against rounding
         for i in range(new):
             _add_multiple(inverse[i, :new], rate * mapped[i], mapped)
@@ -262,31 +265,34 @@ def _learn_curvature(inverse: Floats, step: Floats, change: Floats, mixed: Float
                 inverse[i, j] += step[i] * mixed[j] + mixed[i] * step[j]
 
 
-@_entry
-def _minimise(rows: Rows, fit: Fit, n_columns: int, has_inverse: bool) -> None:
-    size = n_columns * len(rows.penalty)
+@_loop
+def _descend(rows: Rows, fit: Fit, n_columns: int, has_inverse: bool, careful: bool) -> bool:
+    """Whether `fit.point` reached the optimum. `careful` steps are slower, and never overshoot."""
+    size, stiffening = n_columns * len(rows.penalty), _STIFFENING * careful
     columns, point = fit.columns[:n_columns], fit.point[:size]
     slope, step, change = fit.vectors[0, :size], fit.vectors[1, :size], fit.vectors[2, :size]
     _gradient(rows, columns, point, slope, fit.probabilities, fit.spare)
     decrement = previous = np.inf
-    for count in range(_MOST_STEPS):
+    for count in range(_MOST_CAREFUL_STEPS if careful else _MOST_STEPS):
         if has_inverse:
             _times(fit.inverse, slope, step)
             decrement = _dot(slope, step)
         slow = decrement > 0.02 * previous and decrement > 1e-4
         if not has_inverse or (slow and (size <= _MOST_PARAMETERS_TO_REFRESH or count % 12 == 11)):
-            _invert(rows, fit, np.intp(0), n_columns, fit.probabilities)
+            _invert(rows, fit, np.intp(0), n_columns, fit.probabilities, stiffening)
             _times(fit.inverse, slope, step)
             decrement, has_inverse = _dot(slope, step), True
+        if not 0 <= decrement < np.inf:  # rounding has spoilt the inverse
+            return False
         _add_multiple(point, -1.0, step)
-        if not decrement > _CONVERGED:
-            return
+        if decrement <= _CONVERGED:
+            return True
         for i in range(size):
             change[i] = slope[i]
         for _ in range(60):  # cut back a step that overshoots
             _gradient(rows, columns, point, slope, fit.probabilities, fit.spare)
             uphill = -_dot(slope, step)
-            if uphill <= (0.2 if decrement > 1 else 0.9) * decrement:
+            if uphill <= (0.0 if careful else 0.2 if decrement > 1 else 0.9) * decrement:
                 break
             shrink = min(max(decrement / (decrement + uphill), 0.1), 0.8)
             _add_multiple(point, 1 - shrink, step)
@@ -296,12 +302,21 @@ def _minimise(rows: Rows, fit: Fit, n_columns: int, has_inverse: bool) -> None:
         _add_multiple(change, -1.0, slope)
         _learn_curvature(fit.inverse, step, change, fit.vectors[3])
         previous = decrement
+    return False
+
+
+@_entry
+def _minimise(rows: Rows, fit: Fit, n_columns: int, has_inverse: bool) -> None:
+    """Huge values can leave a Hessian all but singular, and quick steps then go astray."""
+    if not _descend(rows, fit, n_columns, has_inverse, np.bool_(False)):
+        fit.point[:] = 0.0
+        _descend(rows, fit, n_columns, np.bool_(False), np.bool_(True))
 
 
 def solve(rows: Rows, fit: Fit, n_columns: int) -> None:
     """Solve for the first of `fit.columns` from `fit.point`, and take the curvature there."""
     _minimise(rows, fit, n_columns, False)
-    _invert(rows, fit, 0, n_columns, fit.probabilities)
+    _invert(rows, fit, 0, n_columns, fit.probabilities, 0.0)
 
 
 @_entry
@@ -333,7 +348,7 @@ def solve_neighbours(
                 _drop(fit, place, n_columns, n_planes)
             n_columns += 1 if adding else -1
         if n_columns > n_base:
-            _invert(rows, fit, n_base, n_columns, base.probabilities)
+            _invert(rows, fit, n_base, n_columns, base.probabilities, 0.0)
         _minimise(rows, fit, n_columns, np.bool_(True))
         for plane in range(n_planes):
             factors = fit.point[plane::n_planes]

@@ -51,6 +51,14 @@ class FoldScoring:
         return [slice(*pair) for pair in pairwise(ends)]
 
     @cached_property
+    def _summed(self) -> bool:
+        """Whether each fold's score is a sum over its rows. R² of a constant fold is not."""
+        if not isinstance(self.metric.formula, formulas.RowSum) or self.splits.bootstrap:
+            return False
+        varied = self.target.n_classes or all(np.ptp(truth.values) for truth in self._truths)
+        return bool(varied) and not self.pooled
+
+    @cached_property
     def _row_shares(self) -> Floats:
         shares = cast(formulas.RowSum, self.metric.formula).shares
         return np.concatenate([shares(truth, np.ones(len(truth))) for truth in self._truths])
@@ -88,7 +96,6 @@ class FoldScoring:
         parts = list(zip(self._truths, self._stretches, strict=True))
         if len(predicted) == 1:
             parts = [(self._whole_truth, slice(0, len(self.held_out)))]
-        summed = isinstance(formula, formulas.RowSum) and not (self.pooled or self.splits.bootstrap)
         sums, losses = [], np.zeros(len(predicted[0].values))
         for (truth, rows), part in zip(parts, predicted, strict=False):
             weights = self._loss_weights[rows]
@@ -96,11 +103,11 @@ class FoldScoring:
                 losses += formulas.brier(truth, part, weights) * weights.sum()
             else:
                 losses += (errors := formulas.squared_errors(truth, part)) @ weights
-            if summed:
+            if self._summed:
                 if formula.errors is not formulas.squared_errors:
                     errors = formula.errors(truth, part)
                 sums.append(self._sum_by_fold(errors, rows))
-        if summed:
+        if self._summed:
             by_fold = formula.best - np.hstack(sums)
             return by_fold.sum(axis=1) / by_fold.shape[1], by_fold, losses
         if len(predicted) == 1 and not self.pooled:

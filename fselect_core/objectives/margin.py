@@ -72,7 +72,7 @@ class HardMargin(Objective):
         members = (y[:, None] == np.unique(y)) * 1.0
         members -= members.mean(axis=0)
         self.centred = np.ascontiguousarray((X - X.mean(axis=0)).T) / np.sqrt(len(y))
-        self.moments = self.centred @ members / np.linalg.norm(members)
+        self.moments = self.centred @ members / (np.linalg.norm(members) or 1)
 
     def prepared_in(self, subset: Subset) -> list[int]:
         return [column for unit in sorted(subset) for column in self.prepared[unit]]
@@ -91,7 +91,7 @@ class HardMargin(Objective):
         return Scores(scores, scores[:, None], losses)
 
     def _margin(self, columns: list[int]) -> float:
-        narrowest = np.inf
+        narrowest = np.inf if self.pairs else 0.0  # a fold may hold one class alone
         for pair in self.pairs.values():
             if not (narrowest := min(narrowest, pair.margin(columns))):
                 break

@@ -31,7 +31,7 @@ class Refits:
         on_pause: Callable[[], None],
     ) -> None:
         self.model, self.target, self.metric, self.on_pause = model, target, metric, on_pause
-        self.train, self.test = train, test
+        self.train, self.test, self.remembers = train, test, _remembers(model)
 
     def __call__(self, base: Ints, blocks: Ints) -> Predictions:
         kernel = RbfKernel.of(self.model, len(self.train), len(self.test))
@@ -43,7 +43,16 @@ class Refits:
             finite = bool(np.isfinite(seen.sum() + unseen.sum()))  # cheaper than the model's check
             if kernel:
                 seen, unseen = kernel(seen, unseen)
-            fresh = clone(model) if getattr(model, "warm_start", False) else model
+            fresh = clone(model) if self.remembers else model
             with config_context(assume_finite=finite):
                 parts.append(refit(fresh, seen, self.target, unseen, self.metric))
         return join_models(parts)
+
+
+def _remembers(model: Any) -> bool:
+    """Whether one fit would change the next: by a warm start, or by drawing from a generator."""
+    return any(
+        isinstance(value, np.random.RandomState | np.random.Generator)
+        or (name.endswith("warm_start") and value)
+        for name, value in model.get_params().items()
+    )

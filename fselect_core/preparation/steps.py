@@ -1,12 +1,11 @@
 """The single steps of preparation. Each is fitted when built and then applied by calling it."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import KBinsDiscretizer, MinMaxScaler, Normalizer
+from sklearn import impute
+from sklearn.preprocessing import MinMaxScaler, Normalizer
 
 from fselect_core.arrays import Floats, Ints
 from fselect_core.preparation.choices import Preparation
@@ -66,7 +65,7 @@ class Fill:
         asked = self.gappy | (method in ("median", "mode"))
         if asked.any():
             strategy = {"mode": "most_frequent", "model": "mean"}.get(method, method)
-            imputer = SimpleImputer(strategy=strategy, keep_empty_features=True)
+            imputer = impute.SimpleImputer(strategy=strategy, keep_empty_features=True)
             fills = imputer.fit(values[:, asked]).statistics_
             # A rounded mean must not make a constant column vary.
             low, high = np.fmin.reduce(values[:, asked]), np.fmax.reduce(values[:, asked])
@@ -85,11 +84,11 @@ class Fill:
 
 
 def _regression_imputer() -> Any:
-    from sklearn.experimental import enable_iterative_imputer  # noqa: F401
-    from sklearn.impute import IterativeImputer
+    if "IterativeImputer" not in vars(impute):  # before scikit-learn 1.10
+        from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 
     one_round = 1e9  # a tolerance that the first round always meets
-    imputer = IterativeImputer(
+    imputer = impute.IterativeImputer(
         tol=one_round,
         n_nearest_features=_MODEL_PREDICTORS,
         skip_complete=True,
@@ -104,10 +103,13 @@ class Bins:
         if labels is not None:
             self.cuts = [mdl_cuts(column, labels) for column in values.T]
             return
-        strategy = "uniform" if choices.discretise == "equal_width" else "quantile"
-        binner = KBinsDiscretizer(choices.bins, encode="ordinal", strategy=strategy, subsample=None)
-        with warnings.catch_warnings(action="ignore"):  # that tied values leave fewer bins
-            self.cuts = [edges[1:-1] for edges in binner.fit(values).bin_edges_]
+        # KBinsDiscretizer warns of tied values, and threads cannot silence a warning safely.
+        if choices.discretise == "equal_width":
+            edges = [np.linspace(x.min(), x.max(), choices.bins + 1) for x in values.T]
+        else:
+            levels = np.linspace(0, 100, choices.bins + 1)
+            edges = list(np.percentile(values, levels, axis=0, method="averaged_inverted_cdf").T)
+        self.cuts = [np.unique(own)[1:-1] for own in edges]
 
     def __call__(self, values: Floats) -> Floats:
         pairs = zip(self.cuts, values.T, strict=True)

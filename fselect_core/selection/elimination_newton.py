@@ -14,12 +14,12 @@ from sklearn.svm import LinearSVC
 
 from fselect_core.arrays import Bools, Floats, Ints
 from fselect_core.learners.base import row_weights
-from fselect_core.learners.logistic import Logistic
+from fselect_core.learners.logistic import Logistic, cost_of
 from fselect_core.learners.svm import MOST_UNKNOWNS, LinearSvm, Margins, with_intercept
 
 _MOST_STEPS = 200
 _SETTLED = 1e-6  # Newton's method converges quadratically, so the error left is far smaller
-_FREE_SETTINGS = {"C", "class_weight", "tol", "max_iter", "random_state", "dual"}
+_FREE_SETTINGS = {"C", "alpha", "class_weight", "tol", "max_iter", "random_state", "dual"}
 
 
 def newton_path(model: Any, X: Floats, y: Any, n_classes: int) -> "NewtonPath | None":
@@ -38,7 +38,7 @@ def newton_path(model: Any, X: Floats, y: Any, n_classes: int) -> "NewtonPath | 
 def _is_plain(model: Any) -> bool:
     usual, given = type(model)().get_params(), model.get_params()
     plain = all(given[name] == usual[name] for name in usual.keys() - _FREE_SETTINGS)
-    return plain and model.class_weight in (None, "balanced") and 0 < model.C < np.inf
+    return plain and model.class_weight in (None, "balanced") and cost_of(model) < np.inf
 
 
 class NewtonPath:
@@ -111,7 +111,7 @@ class _LogisticPath(NewtonPath):
 
     def __init__(self, model: Any, X: Floats, y: Ints) -> None:
         super().__init__(np.ascontiguousarray((X - X.mean(axis=0)).T), X.shape[1], 1)
-        self.signs, self.costs = 2.0 * y - 1, model.C * row_weights(y, model.class_weight)
+        self.signs, self.costs = 2.0 * y - 1, cost_of(model) * row_weights(y, model.class_weight)
         self.offset = 0.0
 
     def _cost(self, mix: Floats, offset: float, scores: Floats) -> float:

@@ -1,23 +1,28 @@
 """The parts that make the batch evaluators quick, each against a plain way to the same result."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
+from sklearn.metrics import r2_score
+from sklearn.model_selection import KFold
+from sklearn.preprocessing import KBinsDiscretizer, OneHotEncoder, OrdinalEncoder, StandardScaler
 
 import fselect_core as fs
 from fselect_core.errors import Cancelled
 from fselect_core.learners import neighbour_search, neighbours
 from fselect_core.learners.logistic import Logistic
-from fselect_core.metrics import find_metric
+from fselect_core.metrics import FoldScoring, find_metric
 from fselect_core.objectives import Resampled
 from fselect_core.objectives.fast import logistic
+from fselect_core.objectives.margin import HardMargin
 from fselect_core.parallel import map_in_threads
+from fselect_core.predictions import Predictions
 from fselect_core.preparation.levels import Levels
-from fselect_core.preparation.steps import Scale
+from fselect_core.preparation.steps import Bins, Scale
 from fselect_core.problem import Problem
 from fselect_core.progress import checkpoint, listening
 from fselect_core.splits import make_splits
@@ -72,6 +77,63 @@ def test_logistic_neighbours_reach_the_optimum(rows, classes, width, adding, mon
         used = X[:, np.setxor1d(base, block)]
         theirs = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(used, y)
         np.testing.assert_allclose(probabilities.T, theirs.predict_proba(used[:20]), atol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_logistic_settles_on_huge_copied_and_skewed_columns(seed):
+    rng = np.random.default_rng(seed)
+    y = np.arange(60) % (5, 20)[seed % 2]
+    X = rng.normal(size=(60, 4))
+    X[:, 1], X[:, 3] = X[:, 0], np.exp(3 * X[:, 3])
+    X *= 10.0 ** rng.integers(3, 7, 4)
+    model, every = Logistic(1e4), np.arange(4)
+    evaluator = logistic.LogisticEvaluator(model, X, y, X)
+    centred = X - X.mean(axis=0)
+    for columns, probabilities in [
+        (every, model.fit(X, y).predict_proba(X).T),
+        (every, evaluator(every[1:], every[:1, None], True).probabilities[0]),
+        (every[:3], evaluator(every, every[3:, None], False).probabilities[0]),
+    ]:
+        errors = probabilities - (y == np.unique(y)[:, None])
+        slopes = errors @ (centred / centred.std(axis=0))[:, columns]  # the penalty is negligible
+        np.testing.assert_allclose(slopes, 0, atol=1e-3)
+
+
+@pytest.mark.parametrize("cost", [0, -1, np.nan])
+def test_logistic_refuses_a_cost_that_is_not_positive(cost):
+    with pytest.raises(fs.InputError, match="C must be"):
+        Logistic(cost).fit(np.eye(4), [0, 1, 0, 1])
+
+
+def test_r2_of_a_constant_fold_is_scikit_learns():
+    y = np.r_[np.zeros(30), np.arange(30.0)]
+    problem = Problem.of(np.eye(60), y, task="regression")
+    splits = replace(make_splits(problem, KFold(2)), tiny=False)
+    scoring = FoldScoring(find_metric("r2", "regression"), problem.target, splits)
+    by_fold = scoring.with_losses([Predictions(y[None, None] + 1, "value")])[1]
+    np.testing.assert_allclose(by_fold[0], [r2_score(half, half + 1) for half in np.split(y, 2)])
+
+
+@pytest.mark.filterwarnings("error")
+def test_one_class_leaves_no_margin():
+    problem = Problem.of(np.eye(6), [0, 0, 0, 0, 1, 1]).take(np.arange(4))
+    found = HardMargin(problem, list(np.arange(6)[:, None]))(frozenset(), np.arange(6))
+    assert not found.scores.any()
+    assert (found.losses == 1).all()
+
+
+@pytest.mark.filterwarnings("ignore:.*(constant|too small)")
+@pytest.mark.parametrize("bins", [2, 5, 10])
+@pytest.mark.parametrize(
+    ("way", "strategy"), [("equal_width", "uniform"), ("equal_frequency", "quantile")]
+)
+def test_bins_are_scikit_learns_in_any_units(way, strategy, bins):
+    X = np.random.default_rng(bins).normal(size=(50, 4))
+    X[:, 1], X[:, 2], X[:, 3] = X[:, 1].round(), X[:, 2] > 1, 7
+    theirs = KBinsDiscretizer(bins, encode="ordinal", strategy=strategy).fit_transform(X)
+    for values in (X, X * 2.0**-40):
+        ours = Bins(values, None, fs.Preparation(discretise=way, bins=bins))
+        np.testing.assert_array_equal(ours(values), theirs)
 
 
 @pytest.mark.parametrize("cv", [5, "leave_one_out", "repeated"])

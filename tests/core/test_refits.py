@@ -13,6 +13,7 @@ from sklearn.model_selection import FixedThresholdClassifier, KFold, cross_val_s
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR, LinearSVC
+from sklearn.tree import ExtraTreeClassifier
 
 import fselect_core as fs
 from fselect_core.parallel import spread
@@ -27,6 +28,7 @@ MODELS = [
     (SVC(kernel="poly"), load_wine, "accuracy"),
     (SVR(C=30), load_diabetes, "r2"),
     (TransformedTargetRegressor(SVR(), transformer=StandardScaler()), load_diabetes, "r2"),
+    (ExtraTreeClassifier(random_state=np.random.RandomState(0)), load_wine, "accuracy"),
     (Perceptron(), load_breast_cancer, "accuracy"),
     (FixedThresholdClassifier(LinearSVC(), threshold=0.6), load_breast_cancer, "accuracy"),
 ]

@@ -6,7 +6,7 @@ import numpy as np
 
 from fselect_core.arrays import Floats, Ints
 from fselect_core.learners.base import row_weights
-from fselect_core.learners.logistic import Logistic
+from fselect_core.learners.logistic import Logistic, cost_of
 from fselect_core.predictions import Predictions
 from fselect_core.progress import checkpoint
 
@@ -20,7 +20,8 @@ class LogisticEvaluator:
         from fselect_core.learners import newton
 
         centre, self.newton = train.mean(axis=0), newton
-        self.rows = newton.Rows.of(train - centre, y, row_weights(y, model.class_weight), model.C)
+        weights = row_weights(y, model.class_weight)
+        self.rows = newton.Rows.of(train - centre, y, weights, cost_of(model))
         self.test = np.ones((len(centre) + 1, len(test)))
         self.test[1:] = (test - centre).T
         self.base, self.neighbour = (newton.Fit.with_room(self.rows, 1) for _ in range(2))

@@ -19,7 +19,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from fselect_core.arrays import Bools, Floats, Ints
 from fselect_core.learners.linear import Discriminant, LeastSquares, LeastSquaresClassifier
-from fselect_core.learners.logistic import Logistic
+from fselect_core.learners.logistic import Logistic, cost_of
 from fselect_core.learners.neighbours import NeighboursClassifier, NeighboursRegressor
 from fselect_core.objectives.fast.linear import LinearEvaluator
 from fselect_core.objectives.fast.logistic import LogisticEvaluator
@@ -97,8 +97,7 @@ def _logistic(model: Any, train: Floats, y: Any, test: Floats) -> Twin | None:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         if clone(model).fit(train, y).n_iter_.max() >= model.max_iter:
             return None
-    cost = 1 / model.alpha if model.C == "deprecated" else model.C  # as from scikit-learn 1.10
-    evaluator = LogisticEvaluator(Logistic(cost, model.class_weight), train, y, test)
+    evaluator = LogisticEvaluator(Logistic(cost_of(model), model.class_weight), train, y, test)
     return lambda base, blocks, adding: (
         evaluator(base, blocks, adding),
         np.zeros(len(blocks), dtype=bool),
