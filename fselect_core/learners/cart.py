@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -94,16 +94,16 @@ def sort_columns(X: Floats) -> tuple[Floats, Ints, Ints]:
     return ordered, order, places
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Cart(Model):
     """What a tree and a forest share. A sparse table goes to scikit-learn's own model."""
 
     takes_sparse = True
-    stock: type
-    max_depth: int | None
-    min_samples_leaf: int
-    max_features: Any
-    random_state: int | None
-    grown_: list[Grown]
+    stock: ClassVar[type]
+    max_depth: int | None = None
+    min_samples_leaf: int = 1
+    max_features: Any = None
+    random_state: int | None = 0
 
     def outputs(self, y: Any) -> Outputs:
         if is_classifier(self):
@@ -130,7 +130,8 @@ class Cart(Model):
 
     def learning(self, X: Floats, y: Any) -> Iterator[float]:
         """Learns, and yields the share that is done now and then."""
-        self.stock_, self.grown_, self.n_columns_ = None, [], X.shape[1]
+        self.grown_: list[Grown] = []
+        self.stock_, self.n_columns_ = None, X.shape[1]
         if sparse.issparse(X):
             self.stock_ = self.stock(**self.get_params()).fit(X, y)
             return
@@ -188,7 +189,10 @@ class Cart(Model):
         return np.asarray(total / (total.sum() or 1))
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class CartClassifier(Classifier, Cart):
+    class_weight: str | None = None
+
     def fit(self, X: Any, y: Any) -> Self:
         if len(super().fit(X, y).classes_) == 1:  # one leaf, so that there is a tree to read
             self.learn(np.zeros((len(y), self.n_features_in_)), np.zeros(len(y), np.intp))
@@ -219,32 +223,6 @@ class SingleTree(Cart):
 class TreeClassifier(CartClassifier, SingleTree):
     stock = DecisionTreeClassifier
 
-    def __init__(
-        self,
-        max_depth: int | None = None,
-        min_samples_leaf: int = 1,
-        max_features: Any = None,
-        class_weight: str | None = None,
-        random_state: int | None = 0,
-    ) -> None:
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.max_features = max_features
-        self.class_weight = class_weight
-        self.random_state = random_state
-
 
 class TreeRegressor(Regressor, SingleTree):
     stock = DecisionTreeRegressor
-
-    def __init__(
-        self,
-        max_depth: int | None = None,
-        min_samples_leaf: int = 1,
-        max_features: Any = None,
-        random_state: int | None = 0,
-    ) -> None:
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.max_features = max_features
-        self.random_state = random_state

@@ -1,7 +1,7 @@
 """Random forests as scikit-learn defines them. All the trees share one sorting of the columns."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,12 @@ from fselect_core.parallel import map_in_threads
 _CELLS_BETWEEN_CHECKPOINTS = 2_000_000
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Forest(Cart):
     """Each tree draws as many rows as there are; under `class_weight`, every class as often."""
 
-    n_estimators: int
-    n_jobs: int | None
+    n_estimators: int = field(default=100, kw_only=False)
+    n_jobs: int | None = None
 
     def _growing(self, sorted_columns: Any, outputs: Outputs) -> Iterator[float]:
         n_rows, columns = len(outputs.weights), np.arange(self.n_columns_)
@@ -41,43 +42,11 @@ class Forest(Cart):
             yield len(self.grown_) / len(seeds)
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class ForestClassifier(CartClassifier, Forest):
     stock = RandomForestClassifier
-
-    def __init__(
-        self,
-        n_estimators: int = 100,
-        max_depth: int | None = None,
-        min_samples_leaf: int = 1,
-        max_features: Any = "sqrt",
-        class_weight: str | None = None,
-        random_state: int | None = 0,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.max_features = max_features
-        self.class_weight = class_weight
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    max_features: Any = "sqrt"
 
 
 class ForestRegressor(Regressor, Forest):
     stock = RandomForestRegressor
-
-    def __init__(
-        self,
-        n_estimators: int = 100,
-        max_depth: int | None = None,
-        min_samples_leaf: int = 1,
-        max_features: Any = None,
-        random_state: int | None = 0,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.max_features = max_features
-        self.random_state = random_state
-        self.n_jobs = n_jobs

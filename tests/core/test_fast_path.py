@@ -10,6 +10,7 @@ from fselect_core.learners import LEARNERS
 
 FAST = [name for name, learner in LEARNERS.items() if learner.fast]
 CASES = [(name, classes) for name in FAST for classes in (2, 4)] + [("knn", 0), ("linear", 0)]
+CASES += [(name, classes) for name in ("svm", "tree") for classes in (0, 2, 4)]
 METRICS = {
     0: ["r2", "neg_mean_absolute_error", "neg_median_absolute_error"],
     2: ["balanced_accuracy", "roc_auc", "neg_log_loss", "f1", "average_precision"],
@@ -71,6 +72,8 @@ def folds(classes, seed):
 def test_awkward_columns(learner, classes, search, seed):
     X, y = awkward_table(seed, classes)
     scoring = METRICS[classes][seed % len(METRICS[classes])]
+    if learner == "svm" and scoring == "neg_log_loss":  # it gives no probabilities
+        scoring = "accuracy"
     size = 7 if search == "forward" else 3
     selector = fs.SearchSelector(learner, search, size, folds(classes, seed), scoring).fit(X, y)
     task = "classification" if classes else "regression"
@@ -126,7 +129,7 @@ def test_every_preparation_stays_exact(choices):
     assert_equals_refitting(selector.fit(X, y), X, y, "classification", range(4), each=2)
 
 
-@pytest.mark.parametrize("learner", ["tree", "svm", "perceptron"])
+@pytest.mark.parametrize("learner", ["perceptron", "rbf_svm"])
 def test_other_learners_are_refitted(learner):
     X, y = awkward_table(2, 2)
     selector = fs.SearchSelector(learner, "forward", 3, folds(2, 0), "roc_auc").fit(X, y)
