@@ -62,7 +62,7 @@ def _parse_as_it_is(
     if reading.skip_lines or reading.transpose or not dialect.is_standard:
         return None
     start = lines.offset_of(data, layout.body[0].line)
-    last_line = data[-(2**21) :].rstrip().rsplit(b"\n", 1)[-1].rsplit(b"\r", 1)[-1]
+    last_line = data[-(2**21) :].rstrip(b" \r\n").rsplit(b"\n", 1)[-1].rsplit(b"\r", 1)[-1]
     if lines.may_be_footer(
         last_line.decode(errors="ignore").replace('"', "").split(dialect.separator)
     ):

@@ -44,7 +44,7 @@ def check_lines(text: bytes | mmap.mmap, columns: int, quote: str, skipped: int)
     if len(text) <= most * columns or sum(map(_ends_of_lines, _blocks(text))) <= most:
         return
     rows = -spare
-    for block in _outside_quotes(text, quote):
+    for block in _outside_quotes(_blocks(text, _end_of_cells(text)), quote):
         rows += _ends_of_lines(block)
         check_shape(rows, columns)
 
@@ -55,7 +55,7 @@ def check_line_lengths(text: bytes | mmap.mmap, separator: str, quote: str) -> N
     if all(text.find(b"\n", at, at + _BLOCK) >= 0 for at in starts):
         return
     cells = 0
-    for block in _outside_quotes(text, quote):
+    for block in _outside_quotes(_blocks(text), quote):
         if b"\n" in block or b"\r" in block:
             cells = 0
         else:
@@ -70,14 +70,23 @@ def _ends_of_lines(block: bytes) -> int:
     return int(np.count_nonzero(breaks[1:] > breaks[:-1]))
 
 
-def _blocks(text: bytes | mmap.mmap) -> Iterator[bytes]:
-    return (text[at : at + _BLOCK] for at in range(0, len(text), _BLOCK))
+def _end_of_cells(text: bytes | mmap.mmap) -> int:
+    """A spreadsheet may write empty rows down to its last, and those are no part of the table."""
+    for at in reversed(range(0, len(text), _BLOCK)):
+        if filled := text[at : at + _BLOCK].rstrip(b",;|\t \r\n"):
+            return at + len(filled)
+    return 0
 
 
-def _outside_quotes(text: bytes | mmap.mmap, quote: str) -> Iterator[bytes]:
+def _blocks(text: bytes | mmap.mmap, end: int | None = None) -> Iterator[bytes]:
+    end = len(text) if end is None else end
+    return (text[at : min(at + _BLOCK, end)] for at in range(0, end, _BLOCK))
+
+
+def _outside_quotes(blocks: Iterator[bytes], quote: str) -> Iterator[bytes]:
     """The blocks, with each quoted stretch cut down to one character."""
     inside = 0
-    for block in _blocks(text):
+    for block in blocks:
         pieces = block.split(quote.encode())
         yield b"x".join(pieces[inside::2])
         inside = (inside + len(pieces) - 1) % 2

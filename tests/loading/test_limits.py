@@ -57,6 +57,13 @@ def test_breaks_in_cells_and_blank_lines_are_not_rows(monkeypatch, row):
     assert len(read_table(b"a,y\n" + row * 2000)) == 2000
 
 
+@pytest.mark.parametrize("separator", [b",", b";", b"\t"])
+def test_empty_rows_below_the_table_are_not_rows(monkeypatch, separator):
+    monkeypatch.setattr(limits, "MOST_CELLS", 6000)
+    content = b"a,b,y\r\n" + b"1,2,p\r\n" * 50 + b",,\r\n" * 5000
+    assert len(read_table(content.replace(b",", separator))) == 50
+
+
 @pytest.mark.parametrize("start", [b"", b"a,y\n" + b"1,p\n" * 300])
 def test_one_endless_line(monkeypatch, start):
     forbid(monkeypatch, lines, "head_of")
