@@ -127,9 +127,13 @@ class _Job:
         )
         try:
             study = Study.run(procedure, problem, 5, True, 1, part)
+            with listening(part, "", 0.0):
+                flagged = self._giveaways(problem, recipe)
         except InputError:  # the full analysis may cope, or else will say why not
             return None
-        return replace(self._outline(study, recipe, learner), provisional=True)
+        answer = self._outline(study, recipe, learner)
+        answer.columns.loc[answer.columns.index.isin(flagged), "flag"] = GIVES_AWAY
+        return replace(answer, provisional=True, flagged=flagged)
 
     def answer(
         self, recipe: Recipe, progress: ProgressCallback | None, check: bool = True

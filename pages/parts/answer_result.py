@@ -24,8 +24,7 @@ def show_provisional(answer: Answer, outlook: str) -> None:
     """A first look, or the answer with a flagged column while the one without it is under way."""
     about = "The answer with every column."
     if answer.provisional:
-        unchecked = ", not yet checked for columns that give the target away" * (not answer.flagged)
-        about = f"A first look by a short linear search{unchecked}."
+        about = "A first look by a short linear search."
     with st.container(border=True, key="provisional"):
         st.markdown(f":orange-badge[Provisional] {about} {outlook}")
         _ask_about_flagged(answer, early=True)

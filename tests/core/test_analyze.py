@@ -178,8 +178,11 @@ def test_a_total_is_named_as_the_sum_of_its_parts():
 def test_a_giveaway_is_questioned_and_answered_without():
     X, rng = noise(200, 4)
     y = X.n0 + 0.5 * rng.normal(size=200) > 0
-    answer = fs.analyze(X.assign(refund=np.where(y, rng.random(200), np.nan)), y, cv=CV)
-    assert answer.flagged == ["refund"]
+    X, heard = X.assign(refund=np.where(y, rng.random(200), np.nan)), []
+    answer = fs.analyze(X, y, cv=CV, progress=heard.append)
+    first = next(step.partial for step in heard if step.partial)
+    assert first.provisional
+    assert first.flagged == answer.flagged == ["refund"]
     assert answer.columns.flag["refund"]
     assert "was this known beforehand?" in str(answer)
     assert answer.without_flagged.selected[0] == "n0"
