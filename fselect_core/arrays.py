@@ -20,7 +20,7 @@ def without_infinities(values: Floats) -> Floats:
     """
     flat = values.ravel(order="K")
     with np.errstate(all="ignore"):
-        if np.isfinite(flat @ flat):  # the usual table, settled in one quick pass
+        if np.isfinite(np.einsum("i,i", flat, flat)):  # the usual table, settled in one pass
             return values
     infinite = (values > _LARGEST) | (values < -_LARGEST)
     return np.where(infinite, np.nan, values) if infinite.any() else values

@@ -1,19 +1,52 @@
 """Spreading work over cores and machines. Results never depend on how many there are."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from contextvars import copy_context
+from functools import cached_property
+from threading import Lock
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
 from joblib.parallel import get_active_backend
+from threadpoolctl import ThreadpoolController
 
 from fselect_core import cluster
 from fselect_core.progress import ProgressCallback, Tally, listening
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+class _OneBlasThread:
+    """While ours fill the cores, BLAS's threads would only spin on them.
+
+    The limit is the whole process's, so the first to enter sets it and the last to leave lifts it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._users = Lock(), 0
+
+    @cached_property
+    def _libraries(self) -> Any:
+        return ThreadpoolController().select(user_api="blas")
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit = self._libraries.limit(limits=1)
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.restore_original_limits()
+
+
+_ONE_BLAS_THREAD = _OneBlasThread()
 
 
 def map_in_threads(
@@ -24,12 +57,27 @@ def map_in_threads(
     workers = 1 if n_jobs == 1 else min(effective_n_jobs(n_jobs), len(items))
     if workers <= 1:
         return [work(item) for item in items]
-    pool = ThreadPoolExecutor(workers)
-    try:
-        context = copy_context()  # so that checkpoints in the threads hear of a Stop
-        return list(pool.map(lambda item: context.copy().run(work, item), items))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    waiting, results = deque(enumerate(items)), {}
+
+    def take_turns() -> None:
+        try:
+            while True:
+                try:
+                    index, item = waiting.popleft()
+                except IndexError:
+                    return
+                results[index] = work(item)
+        finally:
+            waiting.clear()  # after an error, nobody starts more
+
+    # The caller works too: woken for each result, it would keep taking the GIL from the others.
+    with _ONE_BLAS_THREAD, ThreadPoolExecutor(workers - 1) as pool:
+        # They get its context, so that their checkpoints hear of a Stop.
+        others = [pool.submit(copy_context().run, take_turns) for _ in range(workers - 1)]
+        take_turns()
+    for other in others:
+        other.result()
+    return [results[index] for index in range(len(items))]
 
 
 def uses_processes(n_jobs: int | None) -> bool:

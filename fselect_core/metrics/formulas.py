@@ -21,8 +21,13 @@ def equal_class_weights(truth: Target, weights: Floats) -> Floats:
     return np.asarray(weights / np.bincount(truth.values, weights)[truth.values])
 
 
+def weighed(values: Floats, weights: Floats) -> Floats:
+    """Not `@`: that wakes BLAS's threads, which then spin on the cores that the folds need."""
+    return np.asarray(np.vecdot(values, weights))
+
+
 def _mean(values: np.ndarray, weights: Floats) -> Floats:
-    return np.asarray(values @ (weights / weights.sum()))
+    return weighed(values, weights / weights.sum())
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:
@@ -42,7 +47,7 @@ class RowSum:
     best: float = 0.0
 
     def __call__(self, truth: Target, predicted: Predictions, weights: Floats) -> Floats:
-        return self.best - self.errors(truth, predicted) @ self.shares(truth, weights)
+        return self.best - weighed(self.errors(truth, predicted), self.shares(truth, weights))
 
 
 def _misses(truth: Target, predicted: Predictions) -> Floats:
@@ -102,7 +107,7 @@ def _area(positive: np.ndarray, scores: Floats, weights: Floats) -> Floats:
         return np.full(len(scores), 0.5)
     if (weights == weights[0]).all():
         count = positive.sum()
-        beaten = rankdata(scores, axis=1) @ positive - count * (count + 1) / 2
+        beaten = weighed(rankdata(scores, axis=1), positive * 1.0) - count * (count + 1) / 2
         return np.asarray(beaten / (count * (len(positive) - count)))
     areas = []
     for row in scores:

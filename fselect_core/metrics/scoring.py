@@ -102,7 +102,7 @@ class FoldScoring:
             if self.target.n_classes:
                 losses += formulas.brier(truth, part, weights) * weights.sum()
             else:
-                losses += (errors := formulas.squared_errors(truth, part)) @ weights
+                losses += formulas.weighed(errors := formulas.squared_errors(truth, part), weights)
             if self._summed:
                 if formula.errors is not formulas.squared_errors:
                     errors = formula.errors(truth, part)
@@ -116,7 +116,7 @@ class FoldScoring:
 
     def _sum_by_fold(self, errors: Floats, rows: slice) -> Floats:
         if rows.stop - rows.start < len(self.held_out):
-            return errors @ self._row_shares[rows, None]
+            return formulas.weighed(errors, self._row_shares[rows])[:, None]
         errors *= self._row_shares
         return np.add.reduceat(errors, [stretch.start for stretch in self._stretches], axis=1)
 

@@ -32,7 +32,7 @@ from fselect_core.splits import Fold, Splits
 _MOST_PREDICTIONS_AT_ONCE = 8_000_000
 _MOST_CELLS_KEPT = 60_000_000  # folds beyond this are prepared anew for each batch
 _MOST_PREDICTIONS_JOINED = 60_000  # beyond this, one fold at a time fits the cache better
-_SECONDS_WORTH_THREADS = 0.002
+_SECONDS_WORTH_THREADS = 0.004
 
 
 class Resampled(Objective):

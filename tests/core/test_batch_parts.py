@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import r2_score
 from sklearn.model_selection import KFold
 from sklearn.preprocessing import KBinsDiscretizer, OneHotEncoder, OrdinalEncoder, StandardScaler
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import fselect_core as fs
 from fselect_core.errors import Cancelled
@@ -202,6 +203,26 @@ def test_standardising_is_scikit_learns_even_for_constants():
     X = np.random.default_rng(0).normal(size=(70, 4)) * [1, 1e-9, 0, 0] + [5, 0, 0.1, 0]
     theirs = StandardScaler().fit(X).transform(X + 1e-9)
     np.testing.assert_allclose(Scale(X, "standardise")(X + 1e-9), theirs, atol=1e-12)
+
+
+@pytest.mark.parametrize("failing", [0, 1, 7])
+def test_threads_keep_the_order_and_pass_on_an_error(failing):
+    assert map_in_threads(lambda n: n * n, range(50), 3) == [n * n for n in range(50)]
+    with pytest.raises(IndexError):
+        map_in_threads(lambda n: [0][n == failing], range(8), 3)
+
+
+def test_blas_has_one_thread_only_while_ours_run():
+    def limits(_=None):
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    def after_nested_work(_):
+        map_in_threads(limits, range(2), 2)
+        return limits()
+
+    with threadpool_limits(2):
+        assert map_in_threads(after_nested_work, range(3), 2) == [{1}] * 3
+        assert limits() == {2}
 
 
 def test_a_checkpoint_in_a_thread_hears_of_a_stop():
