@@ -101,14 +101,14 @@ def print_searches() -> None:
 
 def refitted() -> Iterator[tuple[str, Race]]:
     small, (X, y) = tables()
-    network, tree = MLPClassifier((8,), solver="lbfgs", max_iter=30), DecisionTreeClassifier()
+    network, tree = MLPClassifier((8,), solver="lbfgs", tol=0.01), DecisionTreeClassifier()
     for name, model in (("tree", tree), ("svm", LinearSVC()), ("`SVC()`", SVC())):
         model.set_params(random_state=0)
         learner = model if "`" in name else name
         yield f"{name}, 5 of 569 × 30", Race(learner, model, *small, size=5)
         yield f"{name}, 3 of 2,000 × 20", Race(learner, model, X[:, :20], y, size=3)
     network.set_params(random_state=0)
-    yield "A small `MLPClassifier`, 3 of 569 × 30", Race(network, network, *small, size=3)
+    yield "a small `MLPClassifier`, 3 of 569 × 30", Race(network, network, *small, size=3)
 
 
 def print_others() -> None:

@@ -3,14 +3,15 @@
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from contextvars import copy_context
 from functools import cached_property
-from threading import Lock
+from threading import Lock, current_thread, main_thread
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed, effective_n_jobs
-from joblib.parallel import get_active_backend
+from joblib import effective_n_jobs, parallel_config
+from joblib.parallel import LokyBackend, get_active_backend
+from sklearn.utils.parallel import Parallel, delayed  # they pass on settings and warning filters
 from threadpoolctl import ThreadpoolController
 
 from fselect_core import cluster
@@ -84,6 +85,26 @@ def uses_processes(n_jobs: int | None) -> bool:
     """Whether the caller has asked for them, as with `joblib.parallel_config("loky")`."""
     backend, _ = get_active_backend(prefer="threads")
     return not getattr(backend, "uses_threads", False) and effective_n_jobs(n_jobs) > 1
+
+
+class _ProcessRent:
+    """Processes take seconds to start, so they start once going without has cost as much."""
+
+    seconds_to_start, least_batch_seconds = 2.0, 0.15
+    spent = 0.0
+
+    def backend_for(self, seconds: float) -> AbstractContextManager[Any]:
+        """For a batch that would take so long in one thread. A server's threads start none."""
+        backend, _ = get_active_backend()
+        allowed = current_thread() is main_thread() and isinstance(backend, LokyBackend)
+        if allowed and seconds > self.least_batch_seconds:
+            self.spent += seconds
+            if self.spent > self.seconds_to_start:
+                return parallel_config("loky")  # type: ignore[no-any-return]
+        return nullcontext()
+
+
+PROCESSES = _ProcessRent()
 
 
 def spread(

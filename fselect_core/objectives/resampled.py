@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from itertools import product
 from math import gcd
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from joblib import effective_n_jobs
 
 from fselect_core import cluster
 from fselect_core.arrays import Ints
+from fselect_core.learners.base import Model
 from fselect_core.learners.fitting import require_answers
 from fselect_core.metrics import FoldScoring, Metric
 from fselect_core.objectives.base import Objective, Scores, Subset
@@ -23,7 +25,7 @@ from fselect_core.objectives.folds import (
     seconds_per_row,
     shared_parts,
 )
-from fselect_core.parallel import map_in_threads, spread, uses_processes
+from fselect_core.parallel import PROCESSES, map_in_threads, spread, uses_processes
 from fselect_core.predictions import Predictions, join_models
 from fselect_core.problem import Problem
 from fselect_core.progress import Tally
@@ -31,7 +33,9 @@ from fselect_core.splits import Fold, Splits
 
 _MOST_PREDICTIONS_AT_ONCE = 8_000_000
 _MOST_CELLS_KEPT = 60_000_000  # folds beyond this are prepared anew for each batch
+_MOST_CELLS_SENT = 5_000_000
 _MOST_PREDICTIONS_JOINED = 60_000  # beyond this, one fold at a time fits the cache better
+_SECONDS_MOSTLY_IN_PYTHON = 0.015
 _SECONDS_WORTH_THREADS = 0.004
 
 
@@ -44,7 +48,9 @@ class Resampled(Objective):
         metric: Metric,
         splits: Splits,
         n_jobs: int | None = 1,
+        processes: bool = False,
     ) -> None:
+        """`processes` allows them for long refits. A Stop is then heard only between batches."""
         super().__init__(units)
         self.problem, self.learner, self.n_jobs = problem, learner, n_jobs
         self.scoring = FoldScoring(metric, problem.target, splits)
@@ -54,6 +60,19 @@ class Resampled(Objective):
             require_answers(self._parts[1], metric)
         self.refits = seconds_per_row(self._parts) == REFIT_SECONDS
         self._seconds_per_model = seconds_per_row(self._parts) * len(problem)
+        model = self._parts[1] if self._parts else learner
+        self._is_compiled = isinstance(model, Model)
+        self._seconds_per_fit, self._may_spawn = (
+            0.0,
+            (
+                processes
+                and problem.table.cells.size <= _MOST_CELLS_SENT
+                and self._parts is not None
+                and type(model).__module__.startswith(
+                    ("sklearn.", "fselect_core.")
+                )  # sure to pickle
+            ),
+        )
         if metric.share or metric.name == "r2":
             self.ceiling = 1.0
         self.resolution *= metric.unit(problem.target)
@@ -71,9 +90,21 @@ class Resampled(Objective):
         """For each fold, every move's predictions for its held-out rows."""
         folds = range(len(self.scoring.folds))
         n_jobs = self.n_jobs if self._is_heavy(moves) else 1
-        if self.refits and (n_jobs != 1 or cluster.scheduler()):
+        if self.refits and cluster.scheduler():
             return self._refit_side_by_side(base, moves)
+        if self.refits and n_jobs != 1 and effective_n_jobs(n_jobs) > 1:
+            seconds = self._likely_seconds(base, moves)
+            with PROCESSES.backend_for(seconds if self._may_spawn else 0.0):
+                return self._refit_side_by_side(base, moves)
         return map_in_threads(lambda fold: self._fold(fold)(base, moves), folds, n_jobs)
+
+    def _likely_seconds(self, base: Subset, moves: Ints) -> float:
+        """From timing one fit. That decides where the work is done, never its result."""
+        if not self._seconds_per_fit:
+            fold, start = self._fold(0), perf_counter()
+            fold(base, moves[-1:])
+            self._seconds_per_fit = perf_counter() - start
+        return self._seconds_per_fit * len(moves) * len(self.scoring.folds)
 
     def _refit_side_by_side(self, base: Subset, moves: Ints) -> list[Predictions]:
         """Each fold's moves go in pieces, so that five folds keep two cores equally busy."""
@@ -86,6 +117,8 @@ class Resampled(Objective):
             tally = Tally(lambda _: self.on_pause(), "", len(folds) * len(pieces))
             parts = spread(work, self.problem, product(folds, pieces), n_jobs, tally)
         else:
+            if not self._is_compiled and self._seconds_per_fit < _SECONDS_MOSTLY_IN_PYTHON:
+                n_jobs = 1  # threads would only fight for the GIL
             if len(pieces) > 1 and not self._kept:  # or each piece would prepare its fold
                 map_in_threads(self._fold, range(len(folds)), n_jobs)
             tasks = product(range(len(folds)), pieces)

@@ -102,7 +102,7 @@ class SearchSelector(Selector):
             self._space(problem.table, self._screened_out(problem)),
         )
         start = units.holding(self._start(problem, search, progress))
-        objective = self._objective(problem, units)
+        objective = self._objective(problem, units, watched=progress is not None)
         if needs_screen(problem.table, self.most_words):
             self.notes_.append(screen_note("The search", self.most_words))
         budget = self._budget(search, space, objective)
@@ -176,7 +176,7 @@ class SearchSelector(Selector):
             raise InputError(f"{search.label} search cannot start from nothing. Start from 'all'.")
         return everything if start == "all" else everything[:0]
 
-    def _objective(self, whole: Problem, units: Units) -> Objective:
+    def _objective(self, whole: Problem, units: Units, watched: bool) -> Objective:
         problem = whole.select(units.usable) if len(units.usable) < whole.table.shape[1] else whole
         self.notes_ = []
         if callable(self.objective):
@@ -188,7 +188,7 @@ class SearchSelector(Selector):
         metric = self.metric_for(problem)
         self.notes_ += splits.notes
         learner = self.learner_for(problem, metric)
-        return Resampled(problem, units.members, learner, metric, splits, self.n_jobs)
+        return Resampled(problem, units.members, learner, metric, splits, self.n_jobs, not watched)
 
     def _budget(self, search: Search, space: Space, objective: Objective) -> int | None:
         """The user's budget. Without one, refuse an exhaustive search that cannot finish."""

@@ -1,6 +1,7 @@
 """Estimators that are refitted keep their own scores, however the work is shared out."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -16,7 +17,8 @@ from sklearn.svm import SVC, SVR, LinearSVC
 from sklearn.tree import ExtraTreeClassifier
 
 import fselect_core as fs
-from fselect_core.parallel import spread
+from fselect_core.objectives import resampled
+from fselect_core.parallel import PROCESSES, spread
 from fselect_core.progress import Tally
 
 CV = KFold(3, shuffle=True, random_state=0)
@@ -53,11 +55,36 @@ def scores(**settings):
 
 
 @pytest.mark.parametrize("n_jobs", [2, 4, 7])
-def test_threads_change_nothing(n_jobs):
+def test_threads_change_nothing(n_jobs, monkeypatch):
+    monkeypatch.setattr(resampled, "_SECONDS_MOSTLY_IN_PYTHON", 0.0)
     assert scores(n_jobs=n_jobs) == scores(n_jobs=1)
 
 
-def test_processes_are_used_only_when_asked_for_and_change_nothing():
+def test_long_refits_go_to_processes_unless_watched_or_told_otherwise(monkeypatch):
+    monkeypatch.setattr(PROCESSES, "seconds_to_start", 0.0)
+    monkeypatch.setattr(PROCESSES, "least_batch_seconds", 0.0)
+    sent = []
+    monkeypatch.setattr(resampled, "spread", lambda *task: sent.append(1) or spread(*task))
+    X, y = load_wine(return_X_y=True)
+
+    def search(n_jobs=2, **more):
+        sent.clear()
+        selector = fs.SearchSelector("perceptron", n_features=2, n_jobs=n_jobs).fit(X, y, **more)
+        return list(selector.trace_.fold_scores), bool(sent)
+
+    alone, _ = search(1)
+    try:
+        assert search() == (alone, True)
+    finally:
+        get_reusable_executor(reuse=True).shutdown()
+    assert search(progress=lambda _: None) == (alone, False)
+    with parallel_config("threading"):
+        assert search() == (alone, False)
+    with ThreadPoolExecutor(1) as server:
+        assert server.submit(search).result() == (alone, False)
+
+
+def test_processes_can_be_asked_for_and_change_nothing():
     def processes():
         return set(spread(lambda *_: os.getpid(), None, range(4), 2, Tally(None, "", 4)))
 
