@@ -167,7 +167,7 @@ def test_folds_score_the_same_together_as_apart(learner, scoring, cv):
         errors = np.concatenate(
             [misses(part, fold) for part, fold in zip(apart, folds, strict=True)], 1
         )
-        for predicted in (apart, [objective._joined(*moves)]):
+        for predicted in (apart, [objective._join()(*moves)]):
             scores, by_fold, losses = scoring.with_losses(predicted)
             np.testing.assert_allclose(scores, scoring(apart)[0], atol=1e-9)
             np.testing.assert_allclose(by_fold, scoring(apart)[1], atol=1e-9)

@@ -17,7 +17,7 @@ from sklearn.svm import SVC, SVR, LinearSVC
 from sklearn.tree import ExtraTreeClassifier
 
 import fselect_core as fs
-from fselect_core.objectives import resampled
+from fselect_core.objectives import refit_sharing
 from fselect_core.parallel import PROCESSES, spread
 from fselect_core.progress import Tally
 
@@ -56,7 +56,7 @@ def scores(**settings):
 
 @pytest.mark.parametrize("n_jobs", [2, 4, 7])
 def test_threads_change_nothing(n_jobs, monkeypatch):
-    monkeypatch.setattr(resampled, "_SECONDS_MOSTLY_IN_PYTHON", 0.0)
+    monkeypatch.setattr(refit_sharing, "_SECONDS_MOSTLY_IN_PYTHON", 0.0)
     assert scores(n_jobs=n_jobs) == scores(n_jobs=1)
 
 
@@ -64,7 +64,7 @@ def test_long_refits_go_to_processes_unless_watched_or_told_otherwise(monkeypatc
     monkeypatch.setattr(PROCESSES, "seconds_to_start", 0.0)
     monkeypatch.setattr(PROCESSES, "least_batch_seconds", 0.0)
     sent = []
-    monkeypatch.setattr(resampled, "spread", lambda *task: sent.append(1) or spread(*task))
+    monkeypatch.setattr(refit_sharing, "spread", lambda *task: sent.append(1) or spread(*task))
     X, y = load_wine(return_X_y=True)
 
     def search(n_jobs=2, **more):
