@@ -15,6 +15,7 @@ from fselect_core.scorers.moments import centred, mid_ranks
 
 NO_USE = "no sign of use"
 ADDS_LITTLE = "adds little to those chosen"
+_ADDS_LITTLE_CHOSEN = "adds little to the rest"
 _STAND_IN, _OVERLAP = 0.8, 0.3  # shares of a column that another one carries
 _MOST_NAMED = 5
 _MOST_COMPARED = 60
@@ -53,7 +54,7 @@ class _Relations:
 
     def of_chosen(self, column: int, needed: bool) -> Role:
         if column not in self.places:
-            return ("needed" if needed else "helps a little"), []
+            return ("needed" if needed else _ADDS_LITTLE_CHOSEN), []
         carriers = self.carried[self.places[column]]
         if stand_ins := _above(carriers, _STAND_IN, skip=self.selected if needed else []):
             return "replaceable by", stand_ins
@@ -65,7 +66,7 @@ class _Relations:
             return "needed", []
         if overlapping := _above(carriers, 0.5):
             return "replaceable by", overlapping
-        return ("helps a little" if self.informative[column] else NO_USE), []
+        return (_ADDS_LITTLE_CHOSEN if self.informative[column] else NO_USE), []
 
     def of_other(self, column: int, needed: bool) -> Role:
         carried = self.carried[:, column]
