@@ -22,7 +22,7 @@ from pages.parts import charts, features, job_view, jobs, state, text
 SECONDS_FOR_A_PICTURE, SECONDS_FOR_A_SCORE = 0.4, 0.08
 SECONDS_TO_PAINT, SECONDS_TO_SETTLE = 0.35, 2.5
 SCORE_POLL_SECONDS = 0.8
-SLOW = ("forest", "extra_trees", "neural_net")
+SLOW = ("extra_trees", "neural_net")
 ENLARGED = "boundaries-enlarged"
 
 
