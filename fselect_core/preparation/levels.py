@@ -22,34 +22,35 @@ class Levels:
         self.ordinal = choices.encoding == "ordinal"
         self.beyond = np.fmax.reduce(codes, initial=0) + 1
         sizes = (self.beyond - GAP_LEVEL + 1).astype(np.intp)
-        self.firsts, column = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
-        counts = np.bincount(self._slots(codes).ravel(), minlength=len(column))
+        self.firsts = np.cumsum(sizes) - sizes
+        counts = np.bincount(self._slots(codes).ravel())
+        seen = np.flatnonzero(counts)  # a sample of rows may hold few of very many levels
+        counts, heads = counts[seen], np.searchsorted(seen, self.firsts)
+        column = np.searchsorted(self.firsts, seen, "right") - 1
 
-        rank = np.empty_like(column)  # the commonest first, and then the higher code
-        by_count = np.lexsort((-np.arange(len(column)), -counts, column))
-        rank[by_count] = np.arange(len(column)) - self.firsts[column]
+        rank = np.empty_like(seen)  # the commonest first, and then the higher code
+        rank[np.lexsort((-seen, -counts, column))] = np.arange(len(seen)) - heads[column]
         common = (counts >= choices.min_level_rows) & (rank < choices.max_levels - 1)
-        n_common, has_rare = (
-            np.add.reduceat(slots, self.firsts, dtype=np.intp)
-            for slots in (common, counts * ~common)
-        )
+        n_common, n_rare = (np.add.reduceat(x, heads, dtype=np.intp) for x in (common, ~common))
         before = np.cumsum(common) - 1 - (np.cumsum(n_common) - n_common)[column]
-        self.places = np.where(common, before, n_common[column])
+        places = np.where(common, before, n_common[column])
         self.sources: Ints = np.arange(len(sizes))
         self.meanings: list[float | None] = [None] * len(sizes)
         if self.ordinal:
-            self.places[counts == 0] = -1
+            self.places = np.full(sizes.sum(), -1)
+            self.places[seen] = places
             return
         # Two levels need one column, not two that say the same.
-        n_levels = n_common + (has_rare > 0)
+        n_levels = n_common + (n_rare > 0)
         self.paired = n_levels == 2
         self.widths = n_levels - self.paired
         self.starts = np.cumsum(self.widths) - self.widths
-        self.places -= self.paired[column]
+        self.places = np.repeat(n_common - self.paired, sizes)
+        self.places[seen] = places = places - self.paired[column]
         self.sources = np.repeat(self.sources, self.widths)
-        meanings, own = np.full(len(self.sources), np.nan), common & (self.places >= 0)
-        codes_by_slot = np.arange(len(column)) - self.firsts[column] + GAP_LEVEL
-        meanings[(self.starts[column] + self.places)[own]] = codes_by_slot[own]
+        meanings, own = np.full(len(self.sources), np.nan), common & (places >= 0)
+        meant = seen - self.firsts[column] + GAP_LEVEL
+        meanings[(self.starts[column] + places)[own]] = meant[own]
         self.meanings = meanings.tolist()
 
     def _slots(self, codes: Floats) -> Ints:
