@@ -49,6 +49,11 @@ class Resampling:
         if not 0 < self.test_share < 1:
             raise InputError(f"test_share must lie between 0 and 1, not {self.test_share}.")
 
+    @property
+    def rounds(self) -> int:
+        """`repeats`, or the method's usual number."""
+        return self.repeats or _USUAL_REPEATS.get(self.method, 1)
+
 
 class Fold(NamedTuple):
     train: Ints
@@ -114,7 +119,7 @@ def _own_folds(cv: Resampling, problem: Problem, groups: Ints | None, seed: int)
         return
     units = rows if groups is None else np.unique(groups, return_inverse=True)[1]
     n_units = int(units.max()) + 1
-    for repeat in range(cv.repeats or _USUAL_REPEATS.get(cv.method, 1)):
+    for repeat in range(cv.rounds):
         rng = np.random.default_rng([seed, repeat])
         if cv.method == "bootstrap":
             draws = np.bincount(rng.integers(n_units, size=n_units), minlength=n_units)[units]

@@ -217,6 +217,5 @@ def _learner(selector: Any, shape: Shape) -> str:
 def _folds(cv: Any, shape: Shape) -> int:
     if not isinstance(cv, Resampling):
         return int(cv)
-    repeats = cv.repeats or {"repeated": 3, "bootstrap": 25}.get(cv.method, 1)
-    by_method = {"kfold": cv.folds, "repeated": cv.folds * repeats, "bootstrap": repeats}
+    by_method = {"kfold": cv.folds, "repeated": cv.folds * cv.rounds, "bootstrap": cv.rounds}
     return by_method.get(cv.method, 1 if cv.method == "hold_out" else int(shape.rows))
